@@ -36,7 +36,7 @@ simulation:
 
 # Searches for input that breaks a parser or a decoder, for so many seconds in each target.
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= hbase cassandra documents stored
+FUZZ_TARGETS ?= $(notdir $(wildcard fuzz/seeds/*))
 fuzz:
 	scripts/fuzz.sh $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 

@@ -7,38 +7,29 @@ cd "$(dirname "$0")/.."
 
 work=$PWD/target/fuzz
 
-# Usage: seed_scripts FOLDER FILE...
-# Each paragraph of a golden script is a seed, after the statements that made its tables.
+# Usage: seed_scripts LANGUAGE FOLDER
+# Each paragraph of a golden script in that language is a seed, after what made its tables.
 seed_scripts() {
-  awk -v folder="$1" '
-    FNR == 1 { setup = "" }
-    FNR == 1 || /^$/ { close(file); file = folder "/seed-" ++seeds; printf "%s", setup > file }
-    /^>/ { sets_up = tolower($0) ~ /^> (create|use|\.lang|\.ring)/ && length(setup) < 600 }
-    /^[>+]/ { print substr($0, 3) > file; if (sets_up) setup = setup substr($0, 3) "\n" }
-  ' "${@:2}"
+  awk -v wanted="$1" -v folder="$2" '
+    FNR == 1 { setup = ""; language = "hbase" }
+    FNR == 1 || /^$/ { close(file); file = "" }
+    /^> \.lang/ { language = $3; next }
+    !/^[>+]/ || language != wanted { next }
+    file == "" { file = folder "/seed-" ++seeds; printf "%s", setup > file }
+    /^>/ { sets_up = tolower($0) ~ /^> (create|use|\.ring)/ && length(setup) < 600 }
+    { print substr($0, 3) > file; if (sets_up) setup = setup substr($0, 3) "\n" }
+  ' tests/scripts/*.txt
 }
 
-# Usage: seed_documents FOLDER KIND FILE...
-seed_documents() {
-  for file in "${@:3}"; do
-    { printf %s "$2"; cat "$file"; } >"$1/seed-$2-${file##*/}"
-  done
-}
-
+# Usage: seed TARGET FOLDER
 seed() {
   case $1 in
-    hbase | cassandra)
-      local grep=(grep -L) scripts
-      [ "$1" = hbase ] || grep=(grep -l)
-      mapfile -t scripts < <("${grep[@]}" -E '^> \.lang c' tests/scripts/*.txt)
-      seed_scripts "$2" "${scripts[@]}"
-      ;;
-    documents)
-      seed_documents "$2" 0 tests/files/*
-      seed_documents "$2" L core/src/course/lessons/*.md
-      ;;
+    hbase | cql | cli | sql) seed_scripts "$1" "$2" ;;
+    filters) sed -nE 's/.*FILTER => "([^"]*)".*/\1/p' tests/scripts/*.txt | split -l 1 - "$2/seed-" ;;
+    tables) for file in tests/files/*sv; do { printf 0 && cat "$file"; } >"$2/${file##*/}"; done ;;
+    lessons) cp core/src/course/lessons/*.md "$2" ;;
   esac
-  if [ -d "fuzz/seeds/$1" ]; then cp "fuzz/seeds/$1"/* "$2"; fi
+  cp "fuzz/seeds/$1"/* "$2"
 }
 
 command -v cargo-fuzz >/dev/null || cargo install --locked --root "$TOOLS" cargo-fuzz@0.13.2
@@ -47,7 +38,7 @@ cp Cargo.lock fuzz
 # The languages' words, and numbers at the edges of their types.
 {
   LC_ALL=C grep -rohE '"[[:alnum:]_.:]{2,30}"' \
-    protocol/src/syntax core/src/{hbase,cassandra,transfer}
+    protocol/src/syntax core/src/{hbase,cassandra,transfer,course,database/dot,relational}
   printf '"%s"\n' -1 65536 2147483647 4294967296 9223372036854775807 -9223372036854775808 1e999 \
     '\x1b' '\xc2\x9b' '\xe2\x80\x99'
 } | sort -u >"$work/words"

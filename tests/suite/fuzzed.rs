@@ -17,8 +17,15 @@ fn replay(target: &str, check: fn(&[u8])) {
 #[test]
 fn what_fuzzing_found_stays_mended() {
     replay("hbase", fuzzing::hbase);
-    replay("cassandra", fuzzing::cassandra);
-    replay("documents", fuzzing::documents);
+    replay("filters", fuzzing::filters);
+    replay("cql", fuzzing::cql);
+    replay("cli", fuzzing::cli);
+    replay("sql", fuzzing::sql);
+    replay("tables", fuzzing::tables);
+    replay("dumps", fuzzing::dumps);
+    replay("mappings", fuzzing::mappings);
+    replay("lessons", fuzzing::lessons);
+    replay("links", fuzzing::links);
     replay("stored", fuzzing::stored);
 }
 

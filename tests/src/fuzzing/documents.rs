@@ -7,27 +7,48 @@ use colfam_core::{Bytes, Database, History, Language, Terminal};
 use super::{check_reply, impatient};
 use crate::specimen;
 
-/// The first byte says what the rest is taken for.
-pub fn documents(input: &[u8]) {
-    let Some((kind, contents)) = input.split_first() else { return };
-    let text = String::from_utf8_lossy(contents);
-    match kind {
-        b'L' => lesson(&text),
-        b'P' => progress(&text),
-        b'M' => _ = specimen::disk().open().unwrap().apply_mapping_file(&text),
-        b'H' => history(History::from_file(Bytes::copy_from_slice(contents))),
-        b'#' => history(History::from_link(&text)),
-        b'Q' => copy(contents),
-        b'1' => import("from=csv", contents),
-        b'2' => import("from=cells", contents),
-        b'3' => import("from=json", contents),
-        b'4' => import("from=rest", contents),
-        b'5' => import("from=scan", contents),
-        b'6' => import("from=cbt", contents),
-        b'7' => import("columns=HBASE_ROW_KEY,d:a,HBASE_TS_KEY,e:b", contents),
-        b'8' => import("encoding=shift_jis", contents),
-        _ => import("", contents),
+/// CSV and JSON. The first byte says how the rest is read.
+pub fn tables(input: &[u8]) {
+    match input {
+        [b'Q', contents @ ..] => copy(contents),
+        [b'1', contents @ ..] => import("from=csv", contents),
+        [b'2', contents @ ..] => import("from=cells", contents),
+        [b'3', contents @ ..] => import("columns=HBASE_ROW_KEY,d:a,HBASE_TS_KEY,e:b", contents),
+        [b'4', contents @ ..] => import("from=json", contents),
+        [b'5', contents @ ..] => import("encoding=shift_jis", contents),
+        [_, contents @ ..] => import("", contents),
+        [] => {}
     }
+}
+
+/// What other programs print. The first byte says which.
+pub fn dumps(input: &[u8]) {
+    let Some((&kind, contents)) = input.split_first() else { return };
+    import(["from=scan", "from=cbt", "from=rest"][usize::from(kind) % 3], contents);
+}
+
+/// Mapping files. One that is accepted gives tables that can be queried.
+pub fn mappings(input: &[u8]) {
+    let mut database = specimen::disk().open().unwrap();
+    if database.apply_mapping_file(&String::from_utf8_lossy(input)).is_ok() {
+        for reply in database.execute_script(".audit t\n.view pivot t\n.export hive t") {
+            check_reply(&reply);
+            assert!(reply.ok() || reply.statement.contains("hive"), "{}", reply.text);
+        }
+    }
+}
+
+/// Lessons, and the file that records progress through them.
+pub fn lessons(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    progress(&text);
+    lesson(&text);
+}
+
+/// Links, and the history files that they carry.
+pub fn links(input: &[u8]) {
+    history(History::from_link(&String::from_utf8_lossy(input)));
+    history(History::from_file(Bytes::copy_from_slice(input)));
 }
 
 /// Whatever is imported can be drawn, queried and exported. What is refused leaves nothing.
@@ -77,6 +98,9 @@ fn progress(text: &str) {
 fn history(history: colfam_core::Result<History>) {
     let Ok(history) = history else { return };
     assert_eq!(History::from_file(history.to_file().into()).as_ref(), Ok(&history));
+    if let Ok(link) = history.to_link() {
+        assert_eq!(History::from_link(&link).as_ref(), Ok(&history));
+    }
     let mut database = Database::new();
     database.watch(impatient());
     _ = database.replay(&history, |reply| check_reply(&reply));

@@ -12,8 +12,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use colfam_core::protocol::format::drives_terminal;
 use colfam_core::{Reply, Watcher};
 
-pub use self::documents::documents;
-pub use self::statements::{cassandra, hbase};
+pub use self::documents::{dumps, lessons, links, mappings, tables};
+pub use self::statements::{cli, cql, filters, hbase, sql};
 pub use self::stored::{edit_manifest, stored};
 
 /// Cancels long work as a user would, so that only work that cannot be cancelled runs long.

@@ -1,4 +1,4 @@
-//! Scripts in the four languages, with their filters and dot commands.
+//! Scripts in the four languages. Dot commands are reached from each.
 
 use colfam_core::protocol::syntax::{Script, complete, highlight, is_complete};
 use colfam_core::{Language, Reply, Terminal};
@@ -6,14 +6,27 @@ use colfam_core::{Language, Reply, Terminal};
 use super::{check_reply, impatient};
 use crate::{golden, specimen};
 
-/// The HBase shell, from which `.lang sql` reaches SQL.
 pub fn hbase(input: &[u8]) {
     run(&String::from_utf8_lossy(input), Language::Hbase);
 }
 
-/// CQL, from which `.lang cli` reaches cassandra-cli.
-pub fn cassandra(input: &[u8]) {
+/// HBase's filter language, in scans both ways.
+pub fn filters(input: &[u8]) {
+    let escaped = input.iter().map(|byte| format!("\\x{byte:02X}")).collect::<String>();
+    let scan = format!("scan 't', VERSIONS => 3, FILTER => \"{escaped}\"");
+    run(&format!("{scan}\n{scan}, REVERSED => true"), Language::Hbase);
+}
+
+pub fn cql(input: &[u8]) {
     run(&String::from_utf8_lossy(input), Language::Cql);
+}
+
+pub fn cli(input: &[u8]) {
+    run(&String::from_utf8_lossy(input), Language::Cli);
+}
+
+pub fn sql(input: &[u8]) {
+    run(&String::from_utf8_lossy(input), Language::Sql);
 }
 
 fn run(text: &str, language: Language) {
@@ -21,7 +34,7 @@ fn run(text: &str, language: Language) {
     let mut database = disk.open().unwrap();
     database.set_time(specimen::START);
     database.set_language(language);
-    if language == Language::Cql {
+    if matches!(language, Language::Cql | Language::Cli) {
         assert!(database.execute("USE k;").ok());
     }
     let width = text.len().is_multiple_of(2).then_some(text.len() % 150);
