@@ -11,7 +11,7 @@ use colfam_core::{Bytes, Database, Effect, Reply, Terminal};
 use crate::failure::{Failure, Result};
 use crate::folder::{self, Folder};
 use crate::progress::Progress;
-use crate::saving;
+use crate::saving::Saver;
 use crate::spool::Spool;
 
 /// Writes share a sync until the oldest has waited this long.
@@ -21,6 +21,7 @@ pub struct Host {
     pub database: Database,
     pub progress: Progress,
     pub spool: Spool,
+    saver: Saver,
     folder: Option<Folder>,
     /// Appends that are not on the disk yet.
     unsynced: Vec<Effect>,
@@ -65,9 +66,9 @@ impl Host {
         database.watch(progress.watcher());
         database.set_seed(RandomState::new().hash_one(0));
         database.set_terminal(terminal);
-        let (spool, unsynced, waiting, ready) = Default::default();
+        let (spool, saver, unsynced, waiting, ready) = Default::default();
         let waiting_since = Instant::now();
-        Host { database, progress, spool, folder, unsynced, waiting, waiting_since, ready }
+        Host { database, progress, spool, saver, folder, unsynced, waiting, waiting_since, ready }
     }
 
     pub fn is_durable(&self) -> bool {
@@ -104,8 +105,7 @@ impl Host {
         };
         let mut files = |name: &str| contents.clone().map_or_else(|| read(name), Ok);
         let mut reply = self.call(|database| database.execute_with(statement, &mut files));
-        saving::save_files(&mut reply);
-        crate::export::save_made_file(&mut self.database, &mut reply);
+        self.saver.save_files(&mut reply);
         let answered = Answered { reply, seconds: started.elapsed().as_secs_f64(), line };
 
         // Only appends can be taken back together, so anything else gets a sync of its own.

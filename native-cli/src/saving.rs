@@ -1,25 +1,57 @@
-//! Saves the files that statements make. A script may come from anywhere, so it can write only
-//! inside the working folder.
+//! Writes the files that statements and commands make, and never over the user's own.
 
-use std::io;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
+use colfam_core::protocol::SavedFile;
 use colfam_core::protocol::format::printable;
-use colfam_core::protocol::{Diagnostic, SavedFile};
 use colfam_core::{Reply, is_database_file};
 
-/// If one cannot be saved, the reply becomes a failure.
-pub fn save_files(reply: &mut Reply) {
-    for file in std::mem::take(&mut reply.saves) {
-        if let Err(why) = save(&file) {
-            let message = format!("Cannot write '{}': {why}.", file.name);
-            reply.text = printable(&message) + "\n";
-            reply.error = Some(Diagnostic { message, ..Diagnostic::default() });
+use crate::failure::{Failure, Result};
+
+/// Remembers what it has written, so that a statement can be run again.
+#[derive(Default)]
+pub struct Saver {
+    fingerprints: BTreeMap<PathBuf, u64>,
+}
+
+impl Saver {
+    /// Saves a reply's files. If one cannot be saved, the reply becomes a failure.
+    pub fn save_files(&mut self, reply: &mut Reply) {
+        for SavedFile { name, bytes } in std::mem::take(&mut reply.saves) {
+            let path = confine(&name).map_err(|why| Failure::cannot("write", name.as_ref(), why));
+            if let Err(Failure(error)) = path.and_then(|path| self.write(&path, &bytes)) {
+                reply.text = format!("ERROR: {}\n", printable(&error.message));
+                reply.error = Some(error);
+            }
         }
+    }
+
+    /// A file that is there already is replaced only if nothing is lost by that.
+    pub fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let cannot = |why| Failure::cannot("write", path, why);
+        if path.is_file() {
+            let old = fs::read(path).map_err(cannot)?;
+            let is_ours = self.fingerprints.get(path) == Some(&fingerprint(&old));
+            if !(is_ours || old.is_empty() || old == bytes) {
+                return Err(Failure::cannot("write", path, "it already exists")
+                    .hint("Move it out of the way, or choose another name."));
+            }
+            fs::remove_file(path).map_err(cannot)?;
+        }
+        let mut file = File::create_new(path).map_err(cannot)?;
+        let written = file.write_all(bytes).and_then(|()| file.sync_all());
+        written.inspect_err(|_| _ = fs::remove_file(path)).map_err(cannot)?;
+        self.fingerprints.insert(path.to_path_buf(), fingerprint(bytes));
+        Ok(())
     }
 }
 
-fn save(SavedFile { name, text }: &SavedFile) -> io::Result<()> {
+/// A script may come from anywhere, so it can write only inside the working folder.
+fn confine(name: &str) -> io::Result<PathBuf> {
     let (home, path) = (Path::new(".").canonicalize()?, Path::new(".").join(name));
     let (Some(folder), Some(file_name)) = (path.parent(), path.file_name()) else {
         return Err(io::Error::other("that is not the name of a file"));
@@ -32,5 +64,11 @@ fn save(SavedFile { name, text }: &SavedFile) -> io::Result<()> {
     if is_hidden || is_database_file(&file_name.to_string_lossy()) {
         return Err(io::Error::other("statements may not write hidden files, or a database's own"));
     }
-    std::fs::write(path, text)
+    Ok(inside.to_path_buf())
+}
+
+fn fingerprint(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
 }

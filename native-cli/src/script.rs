@@ -108,3 +108,8 @@ fn with_line_feeds(text: String) -> String {
 pub fn language_of(path: &Path) -> Option<Language> {
     Language::of_extension(path.extension()?.to_str()?)
 }
+
+/// Runs statements that a command has made up.
+pub fn run_text(host: &mut Host, printer: &mut Printer, style: Style, text: &str) -> Result<()> {
+    Runner { host, printer, style, name: None }.run(text).map(drop)
+}

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use colfam_core::protocol::syntax::quote_argument;
 use colfam_core::{Bytes, ImportFormat, ImportOptions, Language};
 
-use crate::args::LoadArgs;
 use crate::failure::{Failure, Result};
 use crate::gateway::Gateway;
 use crate::host::{Answered, Host};
+use crate::options::LoadArgs;
 use crate::printer::{Printer, Style};
 use crate::script::{self, Runner};
 use crate::spool::Spool;

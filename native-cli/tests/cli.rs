@@ -200,3 +200,16 @@ fn copy_to_writes_only_plain_files_inside_the_working_folder() {
     assert_eq!(outside.list("."), ["kept.csv"]);
     assert_eq!(fs::read_to_string(kept).unwrap(), "kept");
 }
+
+#[test]
+fn text_that_copy_guards_from_a_spreadsheet_comes_back_as_it_was() {
+    let script = "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};
+        CREATE TABLE k.t (a int PRIMARY KEY, b text);
+        INSERT INTO k.t (a, b) VALUES (1, '=1+1');
+        COPY k.t TO 't.csv';
+        TRUNCATE k.t;
+        COPY k.t FROM 't.csv';";
+    let here = Workspace::with(&[("copy.cql", script)]);
+    assert_eq!(here.sql("copy.cql", "SELECT b FROM t")[0]["b"], "=1+1");
+    assert_eq!(fs::read_to_string(here.0.path().join("t.csv")).unwrap(), "1,\"\\=1+1\"\r\n");
+}

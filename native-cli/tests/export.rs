@@ -39,11 +39,15 @@ fn csv_files_hold_no_formula_and_stay_in_their_folder() {
 }
 
 #[test]
-fn the_statement_saves_a_new_file_and_never_replaces_one() {
-    let here = Workspace::with(&[("pets.jsonl", PETS)]);
-    let export = || here.run(&["sql", "pets.jsonl", ".export hbase"]).status;
-    assert_eq!((export(), export()), (0, 1));
-    assert_eq!(here.sql("pets.hbase", "SELECT count(*) AS n FROM pets_pets")[0]["n"], 3);
+fn statements_replace_only_files_that_they_have_just_written() {
+    let script = "create 't', 'f'\n.export hbase\nput 't', 1, 'f:q', 2\n.export hbase\n.lang cql
+        CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};
+        CREATE TABLE k.t (a int PRIMARY KEY);\nCOPY k.t TO 'mine.csv';";
+    let here = Workspace::with(&[("make.hbase", script), ("mine.csv", "mine")]);
+    let failures = || here.run(&["run", "make.hbase"]).err.matches("already exists").count();
+    assert_eq!((failures(), failures()), (1, 3));
+    assert_eq!(here.sql("t.hbase", "SELECT value FROM t_cells")[0]["value"], "2");
+    assert_eq!(std::fs::read_to_string(here.0.path().join("mine.csv")).unwrap(), "mine");
 }
 
 #[test]

@@ -58,7 +58,8 @@ fn progress_is_kept_between_runs_and_moves_to_another_user() {
     ada.sees(&["learn"], "scan 'person'", &["Task 2 of 3", "Not wanted: [ada | info:list"]);
 
     assert_eq!(ada.types(&["learn", "--export", "mine.txt"], "").0, 0);
-    assert_eq!(ada.types(&["learn", "--export", "mine.txt"], "").0, 1, "it exists");
+    fs::write(ada.0.path().join("other.txt"), "other").unwrap();
+    assert_eq!(ada.types(&["learn", "--export", "other.txt"], "").0, 1, "it exists");
     let exported = ada.0.path().join("mine.txt");
     assert_eq!(fs::read_to_string(&exported).unwrap(), "colfam progress 1\nnames 1\n");
     raj.sees(&["learn", "--import", exported.to_str().unwrap()], "", &["names 1 of 3 tasks"]);

@@ -43,26 +43,35 @@ pub struct FamilyCost {
     pub bytes_read: u64,
 }
 
-/// The cost of two reads that have no file in common.
-impl std::ops::Add for Cost {
-    type Output = Cost;
-
-    fn add(self, other: Cost) -> Cost {
-        Cost {
-            files_read: self.files_read + other.files_read,
-            blocks_read: self.blocks_read + other.blocks_read,
-            bytes_read: self.bytes_read + other.bytes_read,
-            bloom_skips: self.bloom_skips + other.bloom_skips,
-            cells_examined: self.cells_examined + other.cells_examined,
-            cells_returned: self.cells_returned + other.cells_returned,
-            tombstones_read: self.tombstones_read + other.tombstones_read,
-            cells_without_index: self.cells_without_index.or(other.cells_without_index),
-            families: [self.families, other.families].concat(),
-        }
+/// Adds a later read, in which a block that both touched counts again.
+impl std::ops::AddAssign for Cost {
+    fn add_assign(&mut self, other: Cost) {
+        self.bloom_skips += other.bloom_skips;
+        self.cells_examined += other.cells_examined;
+        self.cells_returned += other.cells_returned;
+        self.tombstones_read += other.tombstones_read;
+        self.cells_without_index = self.cells_without_index.or(other.cells_without_index);
+        other.families.into_iter().for_each(|share| self.add_family(share));
     }
 }
 
 impl Cost {
+    /// Adds what was read from one family, to its share and to the totals.
+    pub fn add_family(&mut self, share: FamilyCost) {
+        self.files_read += share.files_read;
+        self.blocks_read += share.blocks_read;
+        self.bytes_read += share.bytes_read;
+        let is_same = |it: &&mut FamilyCost| it.family == share.family && it.table == share.table;
+        match self.families.iter_mut().find(is_same) {
+            Some(known) => {
+                known.files_read += share.files_read;
+                known.blocks_read += share.blocks_read;
+                known.bytes_read += share.bytes_read;
+            }
+            None => self.families.push(share),
+        }
+    }
+
     /// The cost in words, or nothing if no table was read.
     pub fn sentence(&self) -> Option<String> {
         if self.families.is_empty() {

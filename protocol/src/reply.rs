@@ -34,17 +34,18 @@ pub struct Reply {
     pub share: Option<Share>,
     /// Whether the statement asked to leave the shell.
     pub exit: bool,
-    /// Files that the statement made, for the host to save.
+    /// Files that the statement made, for the host to save. They stay with the engine.
+    #[serde(skip)]
     pub saves: Vec<SavedFile>,
 }
 
-/// Text that a statement has asked to have saved. The host decides whether the name is allowed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What `.export` or `COPY TO` made. The host decides whether its name is allowed.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SavedFile {
     /// The name, as it was typed.
     pub name: String,
     /// The contents.
-    pub text: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Reply {

@@ -67,6 +67,14 @@ test("COPY saves a download, and reads a file that was opened", async ({ app, pa
   expect(await app.run("SELECT sum(n) FROM stock;")).toMatch(/-\n +12\n/);
 });
 
+test("each file that a script makes is a download", async ({ app, page }) => {
+  await app.open();
+  const names: string[] = [];
+  page.on("download", (download) => names.push(download.suggestedFilename()));
+  await app.run(`${SHOP}\n.export sqlite stock\nCOPY stock TO 'a.csv';\n.export csv stock`);
+  await expect.poll(() => names.toSorted()).toEqual(["a.csv", "shop_stock.sqlite", "shop_stock.zip"]);
+});
+
 for (const [colorScheme, width] of [["light", 1440], ["dark", 390]] as const) {
   test(`Cassandra's views are accessible, and fit: ${colorScheme}`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });

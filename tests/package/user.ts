@@ -32,6 +32,9 @@ const files = { "pets.csv": "id,name\n1,Miso\n" };
 const replies = db.execute(".load pets.csv\nscan 'nothing'\n.load sample:census:2000", { files });
 assert.deepEqual(replies.map((reply) => reply.ok), [true, false, true]);
 assert.deepEqual(db.discover("person").families.map((family) => family.kind), ["static", "static", "dynamic"]);
+const [exported] = db.execute(".export hbase pets")[0]?.files ?? [];
+assert.equal(exported?.name, "pets.hbase");
+assert.match(new TextDecoder().decode(exported.bytes), /^put 'pets', '1', 'd:name', 'Miso', \d+$/m);
 
 // The bytes are from the encodings' own tables.
 const named = (name: number[]) => Uint8Array.from([...Buffer.from("id,name\n1,"), ...name]);

@@ -94,3 +94,18 @@ fn no_arrangement_of_separators_and_quotes_panics_or_half_imports() {
         }
     }
 }
+
+#[test]
+fn a_first_line_of_data_is_not_lost_as_a_header() {
+    let rows = |text: &str| {
+        let imported = Database::new().import_file("t.csv", text.as_bytes(), &Default::default());
+        imported.unwrap().rows
+    };
+    for text in ["1,Ada,36\n2,Raj,41\n", "2024-01-31,5\n2024-02-01,6\n", "1,2,3\n4,5,6\n", "7\n8\n"]
+    {
+        assert_eq!(rows(text), 2, "{text}");
+    }
+    for header in ["2019,2020,2021", "0,1,2", "2024-01-01,2024-02-01,2024-03-01", "id,7,9"] {
+        assert_eq!(rows(&format!("{header}\n4,5,6\n")), 1, "{header}");
+    }
+}

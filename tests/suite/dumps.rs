@@ -220,11 +220,26 @@ fn documents_give_the_same_cells_however_they_are_gathered() {
     for text in [
         format!("{first}\r\n\r\n{second}\r\n"),
         format!("[\n  {second},\n  {first}\n]"),
-        format!(r#"{{"count": 2, "items": [{first}, {second}]}}"#),
+        format!(r#"{{"count": 2, "nextPageToken": null, "items": [{first}, {second}]}}"#),
         format!(r#"{{"ann": {{{ann}}}, "bob": {{{bob}}}}}"#),
     ] {
         assert_eq!(stored(&text, None), expected, "{text}");
     }
+}
+
+#[test]
+fn data_beside_a_list_of_rows_is_kept_with_each() {
+    let text = r#"{"owner": "Ann", "total": 2, "cars": [{"id": "Kia"}, {"id": "Fiat", "n": 1}]}"#;
+    let expected = model(&[
+        ("Fiat", "d:n", 1, "1"),
+        ("Fiat", "outer:owner", 1, "Ann"),
+        ("Fiat", "outer:total", 1, "2"),
+        ("Kia", "outer:owner", 1, "Ann"),
+        ("Kia", "outer:total", 1, "2"),
+    ]);
+    assert_eq!(stored(text, None), expected);
+    let long = text.replace("Ann", &"n".repeat(20_000));
+    assert!(import("-", &long, None).err().unwrap().to_string().contains("too large"));
 }
 
 #[test]

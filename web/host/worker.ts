@@ -19,9 +19,8 @@ class Host {
       const run = (): unknown => this.engine.run(script, language, this.readFile, watch(token));
       const outcome = this.keeper ? await this.keeper.keep(run) : { ran: run() };
       send({ status: this.engine.status() });
-      const exported = this.engine.takeExport();
-      if (exported) {
-        send({ exported: new File([exported[1]], exported[0]) });
+      for (const { name, bytes } of this.engine.takeFiles()) {
+        send({ exported: new File([bytes], name) });
       }
       send(outcome);
     } else if ("draw" in request) {
@@ -56,8 +55,6 @@ class Host {
     }
     try {
       const transcript = this.fill(place, token);
-      // A link is no reason to start a download.
-      this.engine.takeExport();
       send({ status: this.engine.status() });
       send(transcript ? { ran: transcript } : { opened: { isNew: true } });
     } catch (error) {

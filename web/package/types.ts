@@ -24,6 +24,8 @@ export interface Reply {
   cost: Cost;
   notes: string[];
   error: { message: string; hint: string | null } | null;
+  /** What `.export` or `COPY TO` made. Nothing is written to disk. */
+  files: { name: string; bytes: Uint8Array }[];
 }
 
 export interface ExecuteOptions {

@@ -149,8 +149,10 @@ fn bound(line: usize, text: &str, measures: &'static [Measure]) -> Result<Bound>
     let measure = measures.iter().find(|measure| measure.name == name).ok_or_else(unknown)?;
     let sign = &rest[..rest.len() - limit.len()];
     let comparison = COMPARISONS.into_iter().find(|(known, ..)| *known == sign);
-    match (comparison, limit.trim().replace([',', '_'], "").parse()) {
-        (Some((_, allowed, wording)), Ok(limit)) => Ok(Bound { measure, allowed, wording, limit }),
+    match (comparison, crate::text::parse_count(limit.trim())) {
+        (Some((_, allowed, wording)), Some(limit)) => {
+            Ok(Bound { measure, allowed, wording, limit })
+        }
         _ => Err(fault(line, format!("compare {name} with a whole number: {name} <= 3"))),
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Database;
 use crate::model::names;
+use crate::text::parse_count;
 use crate::transfer::keyspaces::Sample;
 use crate::transfer::{self, Destination, ImportOptions, Imported, Loaded, census, live};
 use crate::{Error, LiveTable, Result, Spill};
@@ -39,9 +40,8 @@ impl Database {
             Error::invalid(format!("'{rows}' is not a number of rows."))
                 .hint("Try sample:census:100000.")
         };
-        let rows = rows
-            .map(|rows| rows.replace([',', '_'], "").parse().map_err(|_| not_a_count(rows)))
-            .transpose()?;
+        let rows =
+            rows.map(|rows| parse_count(rows).ok_or_else(|| not_a_count(rows))).transpose()?;
         if let Some(keyspace) = keyspace {
             return self.load_keyspace(&keyspace, rows, options);
         }

@@ -1,10 +1,7 @@
 //! The one entry point: statements or typed calls in, replies and effects out.
 
 mod cassandra;
-mod cassandra_mapping;
-mod cassandra_pictures;
-#[cfg(feature = "sql")]
-mod cassandra_queries;
+mod completion;
 mod crash;
 mod dot;
 #[cfg(feature = "sql")]
@@ -12,7 +9,7 @@ mod exports;
 mod history;
 mod imports;
 mod inspection;
-mod keyspace_samples;
+mod locality;
 mod pictures;
 #[cfg(feature = "sql")]
 mod queries;
@@ -20,7 +17,6 @@ mod regroup;
 #[cfg(feature = "sql")]
 mod results;
 mod statements;
-mod super_columns;
 mod tables;
 #[cfg(feature = "sql")]
 mod workload;
@@ -32,13 +28,13 @@ use colfam_protocol::Language;
 use colfam_protocol::picture::LabPicture;
 use serde::{Deserialize, Serialize};
 
+pub use self::cassandra::SuperColumn;
 #[cfg(feature = "sql")]
 pub use self::exports::{Export, Folder};
 #[cfg(feature = "sql")]
 pub use self::queries::{Answer, Summary};
 #[cfg(feature = "sql")]
 pub use self::results::Format;
-pub use self::super_columns::SuperColumn;
 use crate::cassandra::level::Levels;
 use crate::cassandra::{Ring, SavedRing, cql};
 use crate::hbase::{Cluster, SavedCluster, shell};
@@ -62,8 +58,6 @@ pub struct Database {
     record: history::Record,
     /// False if there is no host to take effects, which would otherwise pile up.
     has_host: bool,
-    /// What `.export` made, until the host takes it.
-    export: Option<(String, Bytes)>,
 }
 
 /// What is not stored, and so starts afresh each time the database is opened.
@@ -131,7 +125,6 @@ impl Database {
             session: Session::default(),
             record: history::Record::default(),
             has_host: false,
-            export: None,
         }
     }
 

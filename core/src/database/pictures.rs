@@ -1,14 +1,9 @@
 //! Gathers what each view needs from the database.
 
-use std::sync::Arc;
+use colfam_protocol::picture::{LabPicture, Picture, Scene, View, ViewKind};
 
-use colfam_protocol::picture::{LabPicture, LocalityPicture, Picture, Scene, View, ViewKind};
-use colfam_protocol::syntax::Names;
+use super::Database;
 
-use super::{Database, Read};
-use crate::hbase::Scanner;
-use crate::locality::{self, Grouping, Layout, Members, Trial};
-use crate::storage::Trace;
 use crate::views::{self, Window};
 use crate::{Error, Result, text};
 
@@ -74,45 +69,6 @@ impl Database {
         scene
     }
 
-    /// The names that a console can complete. Tables that cannot be mapped give only their own.
-    pub fn names(&mut self) -> Names {
-        let mut names = Names { tables: self.tables(), ..Names::default() };
-        names.keyspace = self.session.client.keyspace.clone();
-        names.cassandra.extend(self.ring.keyspaces.keys().cloned());
-        for table in self.ring.tables() {
-            let columns = table.columns.iter().map(|column| &column.name);
-            names.cassandra.extend([&table.name].into_iter().chain(columns).cloned());
-            names.tables.push(table.full_name());
-        }
-        for sheets in self.catalog.cassandra_names(&self.ring, &self.cluster).unwrap_or_default() {
-            let declared = sheets.table.columns.iter().filter(|_| !sheets.table.is_column_family());
-            names.sql.extend(declared.map(|column| column.name.clone()).chain(sheets.listed));
-        }
-        for (table, sql_names) in self.catalog.table_names(&self.cluster).unwrap_or_default() {
-            let families = &table.schema.families;
-            names.columns.extend(families.iter().map(|family| family.name.clone()));
-            names.sql.extend(sql_names.all().cloned());
-            let Ok(mapped) = self.catalog.mapped_as(table, sql_names, &self.cluster) else {
-                continue;
-            };
-            for column in &mapped.mapping.columns {
-                names.columns.push(format!(
-                    "{}:{}",
-                    families[column.family].name,
-                    text::escape(&column.qualifier)
-                ));
-                names.sql.push(column.sql.name.clone());
-            }
-            let children = mapped
-                .mapping
-                .families
-                .iter()
-                .flat_map(|child| [&child.key, &child.name, &child.value]);
-            names.sql.extend(children.map(|column| column.name.clone()));
-        }
-        names
-    }
-
     /// The table that was named, or else the one most recently used, or else the first.
     pub(super) fn viewed_table(&self, named: Option<&str>) -> Result<String> {
         let tables = self.tables();
@@ -147,78 +103,4 @@ impl Database {
         scene.picture = Some(self.picture(&scene.view)?);
         Ok(())
     }
-
-    /// Encodes the table several ways and, if the last query read it, runs that on each.
-    fn locality(&mut self, name: &str) -> Result<LocalityPicture> {
-        let regrouping = self.regrouping(name)?;
-        let last = self.session.last_read.clone();
-        if let Some(last) = last.filter(|last| last.tables.iter().any(|table| table == name)) {
-            match self.trials(&last.tables, Some(&last.read), regrouping.is_changed) {
-                Err(error) if is_outdated(&error) => {}
-                trials => return Ok(locality::picture(&trials?, Some(last.statement), regrouping)),
-            }
-        }
-        let trials = self.trials(&[name.to_string()], None, regrouping.is_changed)?;
-        Ok(locality::picture(&trials, None, regrouping))
-    }
-
-    fn trials(
-        &mut self,
-        tables: &[String],
-        read: Option<&Read>,
-        regroups: bool,
-    ) -> Result<Vec<Trial>> {
-        self.layouts.keep_only(tables);
-        let trial = |_| Trial { layouts: Vec::new(), trace: Trace::default() };
-        let mut trials: Vec<Trial> = (0..3 + usize::from(regroups)).map(trial).collect();
-        for name in tables {
-            let mapped = self.catalog.mapped(&self.cluster, name)?;
-            let table = self.cluster.table(name)?;
-            let schema = &table.schema;
-            let groupings = [
-                Grouping::rows(schema),
-                Grouping::families(schema),
-                Grouping::columns(schema, &mapped.mapping),
-                Members::of(schema, &mapped.mapping).grouping(&self.moves(name)),
-            ];
-            for (trial, grouping) in trials.iter_mut().zip(groupings) {
-                trial.layouts.push(self.layouts.get(&self.cluster, table, grouping)?);
-            }
-        }
-        if let Some(read) = read {
-            for trial in &mut trials {
-                trial.trace = self.read_layouts(read, &trial.layouts)?;
-            }
-        }
-        Ok(trials)
-    }
-
-    pub(super) fn read_layouts(&mut self, read: &Read, layouts: &[Arc<Layout>]) -> Result<Trace> {
-        match read {
-            Read::Scan(scan) => {
-                let mut scanner = Scanner::new(layouts[0].as_ref(), scan, self.cluster.clock.now)?;
-                let mut rows = 0;
-                while scanner.next_borrowed()?.is_some() {
-                    rows += 1;
-                    self.cluster.watcher.tick("Scanning", rows, 0)?;
-                }
-                Ok(scanner.trace().clone())
-            }
-            #[cfg(feature = "sql")]
-            Read::Sql(query) => {
-                Ok(self.query_layouts(query, layouts, &mut super::results::Discard)?.trace)
-            }
-        }
-    }
-}
-
-/// Whether a query failed because its tables or their mapping have changed since it was run.
-pub(super) fn is_outdated(error: &Error) -> bool {
-    matches!(
-        error,
-        Error::Invalid(_)
-            | Error::NoSuchTable(_)
-            | Error::NoSuchFamily { .. }
-            | Error::TableDisabled(_)
-    )
 }

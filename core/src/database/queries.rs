@@ -73,8 +73,7 @@ impl Database {
 
     fn query(&mut self, text: &str, sink: &mut dyn Sink) -> Result<Summary> {
         self.session.seed = self.session.seed.wrapping_add(1);
-        let query =
-            Query { text: plain_sql(text), now: self.cluster.clock.now, seed: self.session.seed };
+        let query = Query::new(plain_sql(text), self.cluster.clock.now, self.session.seed);
         let tables = self.tables_for(&query)?;
         let (Usage { rows, trace, tables: read, columns, .. }, on_ring) = self
             .run_on_both(&query, &tables, sink)
@@ -87,9 +86,10 @@ impl Database {
             let mapped = self.catalog.mapped(&self.cluster, name)?;
             notes.extend(mapped.mapping.notes(&self.cluster.table(name)?.schema, was_read));
         }
-        let cost = self.cluster.cost(&trace, read.iter().map(String::as_str));
+        let mut cost = self.cluster.cost(&trace, read.iter().map(String::as_str));
         if !on_ring.families.is_empty() {
-            return Ok(Summary { rows, cost: cost + on_ring, notes });
+            cost += on_ring;
+            return Ok(Summary { rows, cost, notes });
         }
         self.cluster.activity.begin();
         read.iter().for_each(|name| self.cluster.activity.note_read(name, &trace, None));

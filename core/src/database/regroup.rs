@@ -81,7 +81,7 @@ impl Database {
             }
             let declared = Grouping::families(&self.cluster.table(table)?.schema);
             match self.run_regrouped(table, declared, &[&last]) {
-                Err(error) if super::pictures::is_outdated(&error) => {}
+                Err(error) if super::locality::is_outdated(&error) => {}
                 outcome => reads.push(outcome.map(|_| (last, times))?),
             }
         }

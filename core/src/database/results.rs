@@ -149,8 +149,8 @@ struct CsvWriter<'a> {
 
 impl CsvWriter<'_> {
     fn push_text(&mut self, text: &str) {
-        let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r'])
-            && ValueType::Real.fit(text.as_bytes()).is_none();
+        let is_formula =
+            text::starts_as_formula(text) && ValueType::Real.fit(text.as_bytes()).is_none();
         let shown = self.is_terminal.then(|| printable(text));
         let text = shown.as_deref().unwrap_or(text);
         // Quotes tell empty text from NULL, and keep spaces at either end.

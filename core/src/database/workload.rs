@@ -5,6 +5,7 @@ use colfam_protocol::syntax::{Script, is_dot_command};
 
 use super::regroup::Weighted;
 use super::{Database, Format};
+use crate::text::parse_count;
 use crate::{Error, Result};
 
 const MOST_QUERIES: usize = 100;
@@ -62,7 +63,7 @@ fn weight_in(line: &str) -> Result<Option<u64>> {
         return Ok(None);
     }
     let number = rest.trim_start_matches([':', '=']).split_whitespace().next();
-    let weight = number.and_then(|number| number.replace([',', '_'], "").parse().ok());
+    let weight = number.and_then(parse_count);
     let bad = || Error::invalid("A weight is a whole number from 1 to 1,000,000,000.");
     weight.filter(|weight| (1..=MOST_WEIGHT).contains(weight)).map(Some).ok_or_else(bad)
 }

@@ -30,6 +30,10 @@ impl Spill {
         Spill(Some(Arc::new(put_aside)))
     }
 
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub(crate) fn put_aside(&self, bytes: Bytes) -> Result<Bytes> {
         let Some(put_aside) = &self.0 else { return Ok(bytes) };
         put_aside(bytes).map_err(Error::invalid)

@@ -257,19 +257,12 @@ impl Cluster {
     /// Merges each store's files into one. As in HBase, memstores are left as they are.
     pub fn major_compact(&mut self, name: &str, only: Option<&str>) -> Result<()> {
         let table = self.enabled_table(name)?;
-        only.map(|family| table.schema.family_index(family)).transpose()?;
+        let only = only.map(|family| table.schema.family_index(family)).transpose()?;
         let rules = self.rules(table);
         self.change(name, |table, work| {
-            for region in &mut table.regions {
-                let stores = region.stores.iter_mut().zip(&table.schema.families);
-                for (store, family) in
-                    stores.filter(|(_, f)| only.is_none_or(|name| name == f.name))
-                {
-                    store.compact_all(family, work)?;
-                }
-                if only.is_none() {
-                    region.note_coverage(region.count_stored_rows()?);
-                }
+            table.for_stores(only, |store, family| store.compact_all(family, work))?;
+            for region in table.regions.iter_mut().filter(|_| only.is_none()) {
+                region.note_coverage(region.count_stored_rows()?);
             }
             table.split_overgrown(0..table.regions.len(), rules, work)
         })

@@ -1,6 +1,6 @@
 //! A table: a schema, and regions that between them cover every key.
 
-use colfam_protocol::{Cost, FamilyCost};
+use colfam_protocol::Cost;
 use serde::{Deserialize, Serialize};
 
 use super::{Region, Schema};
@@ -117,16 +117,7 @@ impl Table {
     pub fn charge(&self, trace: &Trace, cost: &mut Cost) {
         for family in self.schema.declared_order() {
             let usage = trace.usage(self.stores_of(family).flat_map(Store::files));
-            cost.files_read += usage.files;
-            cost.blocks_read += usage.blocks;
-            cost.bytes_read += usage.bytes;
-            cost.families.push(FamilyCost {
-                table: self.schema.name.clone(),
-                family: self.schema.families[family].name.clone(),
-                files_read: usage.files,
-                blocks_read: usage.blocks,
-                bytes_read: usage.bytes,
-            });
+            cost.add_family(usage.of_family(self.name(), &self.schema.families[family].name));
         }
     }
 

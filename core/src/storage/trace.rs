@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use colfam_protocol::Cost;
+use colfam_protocol::{Cost, FamilyCost};
 
 use super::file::FileId;
 use super::sstable::SsTable;
@@ -83,5 +83,18 @@ impl Trace {
             words.resize(index + 1, 0);
         }
         &mut words[index]
+    }
+}
+
+impl Usage {
+    pub fn of_family(self, table: &str, family: &str) -> FamilyCost {
+        let Usage { files: files_read, blocks: blocks_read, bytes: bytes_read } = self;
+        FamilyCost {
+            table: table.into(),
+            family: family.into(),
+            files_read,
+            blocks_read,
+            bytes_read,
+        }
     }
 }

@@ -42,9 +42,8 @@ pub(crate) fn unescape(text: &str) -> Vec<u8> {
     let mut pieces = text.split("\\x");
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        let digits = piece.get(..2).filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()));
-        match digits.and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
+        match piece.get(..2).and_then(hex::unhex) {
+            Some(byte) => bytes.extend(byte.iter().chain(&piece.as_bytes()[2..])),
             None => bytes.extend(b"\\x".iter().chain(piece.as_bytes())),
         }
     }
@@ -64,12 +63,27 @@ pub fn json(value: &impl serde::Serialize) -> String {
     json.chars().map(escape).collect()
 }
 
+/// Whether a spreadsheet would run this text, unless it is a number.
+pub(crate) fn starts_as_formula(text: &str) -> bool {
+    text.starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// A count as people type it: `1000`, `1,000` or `1_000`.
+pub(crate) fn parse_count(text: &str) -> Option<u64> {
+    text.replace([',', '_'], "").parse().ok()
+}
+
 /// Each command's name and usage, with its purpose below.
 pub(crate) fn describe_commands(commands: &[(&str, &str, &str)]) -> String {
     let describe = |(name, usage, purpose): &(&str, &str, &str)| {
         format!("{}\n    {purpose}.\n", format!("{name} {usage}").trim_end())
     };
     commands.iter().map(describe).collect()
+}
+
+/// Splits text after this many characters.
+pub(crate) fn cut(text: &str, characters: usize) -> (&str, &str) {
+    text.split_at(text.char_indices().nth(characters).map_or(text.len(), |(place, _)| place))
 }
 
 /// Cuts text to a number of characters, with an ellipsis if any are lost.

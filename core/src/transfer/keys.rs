@@ -49,7 +49,8 @@ pub fn settle(
     }
     number_rows(rows);
     notes.push(format!(
-        "Rows are numbered 1 to {}, and {title} is kept as data. It cannot be the row key: {fault}.",
+        "Rows are numbered 1 to {}, and {title} is kept as data. It cannot be the row key: \
+         {fault}.",
         number(rows.len() as u64)
     ));
     Ok(false)

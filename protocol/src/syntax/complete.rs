@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{TokenKind, cassandra, is_dot_command, tokens, words};
+use super::lexer::keywords;
+use super::{TokenKind, is_dot_command, tokens, words};
 use crate::Language;
 
 /// The names in a database that are worth completing.
@@ -43,10 +44,8 @@ pub fn complete(typed: &str, language: Language, names: &Names) -> Completion {
             (Some((command, _)), Some(space)) => {
                 let own = words::DOT_ARGUMENTS.iter().find(|(name, _)| *name == command);
                 let mut pool = own.map_or(Vec::new(), |(_, arguments)| arguments.to_vec());
-                if matches!(
-                    command,
-                    ".map" | ".view" | ".discover" | ".generate" | ".regroup" | ".advise"
-                ) {
+                let usage = words::DOT_COMMANDS.iter().find(|(name, ..)| *name == command);
+                if usage.is_some_and(|(_, arguments, _)| arguments.contains("TABLE")) {
                     pool.extend(all(&names.tables));
                 }
                 if matches!(command, ".map" | ".regroup") {
@@ -60,11 +59,8 @@ pub fn complete(typed: &str, language: Language, names: &Names) -> Completion {
         if start_of(TokenKind::OpenText).is_some() {
             return Completion::default();
         }
-        let (known, [first, second]) = match language {
-            Language::Cql => (&names.cassandra, [cassandra::CQL_RESERVED, cassandra::CQL_KEYWORDS]),
-            Language::Cli => (&names.cassandra, [cassandra::CLI_COMMANDS, cassandra::CLI_KEYWORDS]),
-            _ => (&names.sql, [words::SQL_RESERVED, words::SQL_KEYWORDS]),
-        };
+        let known = if language.is_cassandra() { &names.cassandra } else { &names.sql };
+        let [first, second] = keywords(language);
         (word_start, [&all(known), first, second].concat())
     } else if let Some(quote) = start_of(TokenKind::OpenText) {
         let is_first_argument = !typed[..quote].contains(',');
@@ -77,15 +73,10 @@ pub fn complete(typed: &str, language: Language, names: &Names) -> Completion {
     };
 
     let prefix = typed[start..].to_lowercase();
-    let mut candidates: Vec<String> = Vec::new();
-    for candidate in pool {
-        if candidate.to_lowercase().starts_with(&prefix)
-            && !candidates.iter().any(|c| c == candidate)
-        {
-            candidates.push(candidate.to_string());
-        }
-    }
-    Completion { start, candidates }
+    let mut seen = std::collections::BTreeSet::new();
+    let fitting =
+        pool.into_iter().filter(|it| it.to_lowercase().starts_with(&prefix) && seen.insert(*it));
+    Completion { start, candidates: fitting.map(String::from).collect() }
 }
 
 #[cfg(test)]
@@ -107,6 +98,7 @@ mod tests {
         assert_eq!(offered("scan 'person', {LI", Language::Hbase), ["LIMIT"]);
         assert_eq!(offered("select * from pe", Language::Sql), ["person_pets"]);
         assert_eq!(offered(".view lo", Language::Sql), ["locality"]);
+        assert_eq!(offered(".export csv pe", Language::Sql), ["person"]);
         assert_eq!(complete("scan 'pe", Language::Hbase, &names).start, 6);
     }
 }

@@ -52,13 +52,16 @@ impl Token<'_> {
 
     /// Whether the token is a word of the language itself.
     pub fn is_keyword(&self, language: Language) -> bool {
-        let [first, second] = match language {
-            Language::Hbase => [words::HBASE_COMMANDS, words::HBASE_OPTIONS],
-            Language::Cql => [cassandra::CQL_RESERVED, cassandra::CQL_KEYWORDS],
-            Language::Cli => [cassandra::CLI_COMMANDS, cassandra::CLI_KEYWORDS],
-            Language::Sql => [words::SQL_RESERVED, words::SQL_KEYWORDS],
-        };
-        self.kind == TokenKind::Word && (holds(first, self.text) || holds(second, self.text))
+        self.kind == TokenKind::Word && keywords(language).iter().any(|list| holds(list, self.text))
+    }
+}
+
+pub(super) fn keywords(language: Language) -> [&'static [&'static str]; 2] {
+    match language {
+        Language::Hbase => [words::HBASE_COMMANDS, words::HBASE_OPTIONS],
+        Language::Cql => [cassandra::CQL_RESERVED, cassandra::CQL_KEYWORDS],
+        Language::Cli => [cassandra::CLI_COMMANDS, cassandra::CLI_KEYWORDS],
+        Language::Sql => [words::SQL_RESERVED, words::SQL_KEYWORDS],
     }
 }
 

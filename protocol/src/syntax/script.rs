@@ -259,7 +259,7 @@ mod tests {
     }
 
     #[test]
-    fn a_copied_session_gives_only_what_is_mid_line() {
+    fn a_copied_session_gives_only_what_was_typed() {
         let text = "\u{feff}$ bin/hbase shell\r\nhbase(main):001:0> create 't',\r\n\
             hbase(main):002:0* 'f'\r\n0 row(s) in 1.2 seconds\r\nhbase:003:0> list\r\n\
             TABLE\r\nit's\r\nhbase> exit\r\n";

@@ -266,16 +266,11 @@ impl Session {
                 "{left_out} ran and are not shown; {omitted_failures} of those failed."
             )));
         }
-        for mut entry in entries {
+        for entry in entries {
             if let Some(view) = &entry.reply.view {
                 self.view = view.clone();
             }
-            for file in std::mem::take(&mut entry.reply.saves) {
-                // Whoever opens a link or a lesson has not asked for its author's files.
-                if self.is_stored() {
-                    browser::download_text(&file.name, &file.text);
-                }
-            }
+
             self.share = entry.reply.share.clone().filter(|_| !self.is_opening());
             self.wants_example |= self.is_stored()
                 && entry.reply.ok()

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use colfam_core::protocol::{Diagnostic, Progress};
+use colfam_core::protocol::{Diagnostic, Progress, SavedFile};
 use colfam_core::{Bytes, Error, Watcher};
-use js_sys::{Function, Object, Reflect, Uint8Array};
+use js_sys::{Array, Function, Object, Reflect, Uint8Array};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
@@ -48,6 +48,13 @@ pub fn object(fields: &[(&str, JsValue)]) -> JsValue {
         _ = Reflect::set(&object, &JsValue::from(*name), value);
     }
     object.into()
+}
+
+pub fn saved_files(files: &[SavedFile]) -> Array {
+    let convert = |SavedFile { name, bytes }: &SavedFile| {
+        object(&[("name", name.into()), ("bytes", Uint8Array::from(&bytes[..]).into())])
+    };
+    files.iter().map(convert).collect()
 }
 
 pub fn to_bytes(array: JsValue) -> Bytes {

@@ -7,19 +7,20 @@ mod typed;
 
 use colfam_core::course::Tutor;
 use colfam_core::protocol::syntax::Script;
-use colfam_core::protocol::{Reply, Transcript};
+use colfam_core::protocol::{Reply, SavedFile, Transcript};
 use colfam_core::{Database, Effect, History};
 use js_sys::{Array, Date, Function, Map, Math, Uint8Array};
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
-use self::bridge::{object, thrown, to_bytes, to_js};
+use self::bridge::{object, saved_files, thrown, to_bytes, to_js};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
 export type Effect =
   | { kind: "write" | "append"; file: string; bytes: Uint8Array }
   | { kind: "remove"; file: string };
+export interface SavedFile { name: string; bytes: Uint8Array<ArrayBuffer> }
 export interface Progress { task: string; done: number; total: number }
 /** Hears of long work, and returns false to cancel it. */
 export type Watcher = (progress: Progress) => boolean;
@@ -33,6 +34,8 @@ pub struct Engine {
     tutor: Option<Tutor>,
     /// How far the clock is behind the real one. A shared history carries on from its own time.
     lag: i64,
+    /// The files that the last script made.
+    made: Vec<SavedFile>,
 }
 
 #[wasm_bindgen]
@@ -44,7 +47,7 @@ impl Engine {
         let mut database = Database::new();
         database.set_seed(Math::random().to_bits());
         database.watch(bridge::watcher());
-        Engine { database, tutor: None, lag: 0 }
+        Engine { database, tutor: None, lag: 0, made: Vec::new() }
     }
 
     /// Goes back to what is stored. With no files, it starts a database that has effects.
@@ -82,10 +85,13 @@ impl Engine {
         bridge::watch_with(Some(watcher));
         self.set_language(language)?;
         let (total, mut script) = (script.len() as u64, Script::new(script));
-        let mut transcript = Transcript::default();
+        let (mut transcript, mut made) = (Transcript::default(), Vec::new());
         while let Some(statement) = script.next_statement(self.database().language()) {
             let started = Date::now();
-            let mut heard = |reply| transcript.push(reply, (Date::now() - started) / 1000.0);
+            let mut heard = |mut reply: Reply| {
+                made.append(&mut reply.saves);
+                transcript.push(reply, (Date::now() - started) / 1000.0)
+            };
             match &mut self.tutor {
                 Some(tutor) => drop(tutor.execute(statement.text, heard)),
                 None => heard(self.execute_one(statement.text, read_file)),
@@ -94,6 +100,7 @@ impl Engine {
                 break;
             }
         }
+        self.made = made;
         self.finish(transcript)
     }
 
@@ -133,12 +140,10 @@ impl Engine {
         self.database.history_to_store()
     }
 
-    /// The name and contents of the file that `.export` made, if it has not been taken yet.
-    #[wasm_bindgen(js_name = takeExport)]
-    #[wasm_bindgen(unchecked_return_type = "[string, Uint8Array<ArrayBuffer>] | undefined")]
-    pub fn take_export(&mut self) -> Option<js_sys::Array> {
-        let (name, bytes) = self.database().take_export()?;
-        Some(js_sys::Array::of2(&name.into(), &js_sys::Uint8Array::from(&bytes[..])))
+    /// The files that the last `run` made, if they have not been taken yet.
+    #[wasm_bindgen(js_name = takeFiles, unchecked_return_type = "SavedFile[]")]
+    pub fn take_files(&mut self) -> Array {
+        saved_files(&std::mem::take(&mut self.made))
     }
 
     /// The file to share when a link will not do.

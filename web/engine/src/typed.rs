@@ -8,7 +8,7 @@ use js_sys::{Array, Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use crate::Engine;
-use crate::bridge::{self, object, thrown, to_js};
+use crate::bridge::{self, object, saved_files, thrown, to_js};
 
 /// A scan, built a call at a time.
 #[wasm_bindgen]
@@ -72,6 +72,7 @@ impl Engine {
                 ("cost", to_js(&reply.cost)?),
                 ("notes", to_js(&reply.notes)?),
                 ("error", to_js(&reply.error)?),
+                ("files", saved_files(&reply.saves).into()),
             ]));
             if reply.exit {
                 break;

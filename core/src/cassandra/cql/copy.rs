@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use colfam_protocol::format::count;
 use colfam_protocol::{Language, SavedFile};
-use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::define::options::is_true;
+use super::dialect::Dialect;
 use super::expression::{Binder, Receiver};
-use super::tree::{Name, listed};
+use super::tree::listed;
 use super::write::Change;
 use super::{Files, Shell};
 use crate::cassandra::parser::Parser;
@@ -18,38 +17,7 @@ use crate::cassandra::types::{Style, Type, Value};
 use crate::text::{MAX_REPLY, encoding, too_much_output};
 use crate::{Error, Refusal, Result};
 
-/// Options that only tune how cqlsh shares out the work.
-const TUNING: [&str; 17] = [
-    "chunksize",
-    "ingestrate",
-    "maxattempts",
-    "maxbatchsize",
-    "maxinserterrors",
-    "maxparseerrors",
-    "maxrequests",
-    "minbatchsize",
-    "numprocesses",
-    "pagesize",
-    "pagetimeout",
-    "preparedstatements",
-    "reportfrequency",
-    "ratefile",
-    "errfile",
-    "floatprecision",
-    "doubleprecision",
-];
 const ROWS_IN_A_WRITE: usize = 1_000;
-
-struct Dialect {
-    delimiter: u8,
-    quote: u8,
-    escape: u8,
-    has_header: bool,
-    null: String,
-    skipped_rows: usize,
-    most_rows: usize,
-    ttl: Option<u32>,
-}
 
 impl Shell<'_, '_> {
     pub(super) fn copy(&mut self, parser: &mut Parser<'_>, files: &mut Files<'_>) -> Result<()> {
@@ -97,7 +65,7 @@ impl Shell<'_, '_> {
                 let (text, rows) = self.export(&table, &places, &dialect, "\r\n")?;
                 (self.text, self.saves) = (
                     format!("{start}{rows} rows exported to 1 files.\n"),
-                    Some(SavedFile { name, text }),
+                    Some(SavedFile { name, bytes: text.into() }),
                 );
             }
             None => {
@@ -226,127 +194,4 @@ impl Shell<'_, '_> {
 
 fn refusal(message: String) -> Error {
     Error::refused(Refusal::Shell, message)
-}
-
-impl Dialect {
-    fn parse(parser: &mut Parser<'_>) -> Result<Dialect> {
-        let mut dialect = Dialect {
-            delimiter: b',',
-            quote: b'"',
-            escape: b'\\',
-            has_header: false,
-            null: String::new(),
-            skipped_rows: 0,
-            most_rows: usize::MAX,
-            ttl: None,
-        };
-        let mut option = |parser: &mut Parser<'_>| {
-            let name = Name { span: parser.span(), text: parser.advance().to_lowercase() };
-            parser.expect("=")?;
-            let value = parser.constant()?;
-            let unfit = |what| {
-                refusal(format!("{} must be {what}.", name.text.to_uppercase()))
-                    .at(name.span.clone())
-            };
-            let character = || {
-                if let &[byte] = value.replace("\\t", "\t").as_bytes() {
-                    Ok(byte)
-                } else {
-                    Err(unfit("one character"))
-                }
-            };
-            match name.text.as_str() {
-                "delimiter" => dialect.delimiter = character()?,
-                "quote" => dialect.quote = character()?,
-                "escape" => dialect.escape = character()?,
-                "header" => dialect.has_header = is_true(&value),
-                "null" | "nullval" => dialect.null = value,
-                "skiprows" => {
-                    dialect.skipped_rows =
-                        value.parse::<u32>().map_err(|_| unfit("a number"))? as usize
-                }
-                "maxrows" => dialect.most_rows = value.parse().unwrap_or(usize::MAX),
-                "ttl" => {
-                    dialect.ttl = Some(
-                        value
-                            .parse()
-                            .ok()
-                            .filter(|&ttl| ttl <= 630_720_000)
-                            .ok_or_else(|| unfit("a number of seconds"))?,
-                    )
-                }
-                other if TUNING.contains(&other) => {}
-                other => {
-                    return Err(super::parse::lacking(&format!(
-                        "the COPY option {}",
-                        other.to_uppercase()
-                    ))
-                    .at(name.span));
-                }
-            }
-            Ok(())
-        };
-        parser.after("WITH", |parser| parser.separated("AND", &mut option))?;
-        parser.finish().map(|()| dialect)
-    }
-
-    /// Quotes tell text that looks like the null from the null itself.
-    fn join(&self, fields: impl Iterator<Item = Option<String>>) -> String {
-        let [delimiter, quote, escape] = [self.delimiter, self.quote, self.escape].map(char::from);
-        let spell = |text: String| {
-            if text != self.null && !text.contains([delimiter, quote, escape, '\n', '\r']) {
-                return text;
-            }
-            let inside: String = text
-                .chars()
-                .flat_map(|c| [(c == quote || c == escape).then_some(escape), Some(c)])
-                .flatten()
-                .collect();
-            format!("{quote}{inside}{quote}")
-        };
-        fields
-            .map(|field| field.map_or(self.null.clone(), spell))
-            .collect::<Vec<_>>()
-            .join(&delimiter.to_string())
-    }
-
-    /// Each record that is not blank, with its line.
-    fn records<'t>(
-        &'t self,
-        text: &'t str,
-    ) -> impl Iterator<Item = (u64, Vec<Option<String>>)> + 't {
-        let escape = Some(self.escape).filter(|&escape| escape != self.quote);
-        let mut reader =
-            ReaderBuilder::new().delimiter(self.delimiter).quote(self.quote).escape(escape).build();
-        let (mut rest, mut buffer) = (text.as_bytes(), [0; 4096]);
-        let records = std::iter::from_fn(move || {
-            let blank_lines = rest
-                .iter()
-                .take_while(|byte| b"\r\n".contains(byte))
-                .filter(|&&byte| byte == b'\n')
-                .count();
-            let (line, mut fields, mut field, mut is_quoted) =
-                (reader.line() + blank_lines as u64, Vec::new(), Vec::new(), false);
-            loop {
-                let (outcome, read, written) = reader.read_field(rest, &mut buffer);
-                is_quoted |= rest.split_off(..read)?.contains(&self.quote);
-                field.extend_from_slice(&buffer[..written]);
-                match outcome {
-                    ReadFieldResult::End => return None,
-                    ReadFieldResult::Field { record_end } => {
-                        let text =
-                            String::from_utf8_lossy(&std::mem::take(&mut field)).into_owned();
-                        fields.push(
-                            (std::mem::take(&mut is_quoted) || text != self.null).then_some(text),
-                        );
-                        if record_end {
-                            return Some((line, fields));
-                        }
-                    }
-                    ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
-                }
-            }
-        });
-        records.filter(|(_, fields)| fields.iter().flatten().any(|text| !text.trim().is_empty()))
-    }
 }

@@ -8,6 +8,7 @@ mod commands;
 mod copy;
 mod define;
 mod describe;
+mod dialect;
 mod expression;
 mod parse;
 mod print;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use colfam_protocol::format::{count, printable};
+use colfam_protocol::syntax::{Token, tokens};
 use colfam_protocol::{Language, Reply, SavedFile};
 
 pub use self::define::options::Property;
@@ -82,12 +84,16 @@ struct Shell<'s, 'c> {
     saves: Option<SavedFile>,
 }
 
+/// Whether a statement's first word is this one, in any letter case.
+pub fn starts_with(statement: &str, word: &str) -> bool {
+    let first = tokens(statement, Language::Cql).find(Token::is_significant);
+    first.is_some_and(|token| token.text.eq_ignore_ascii_case(word))
+}
+
 /// The file that a statement names, if it is a SOURCE. It is for the caller to run.
 pub fn source(statement: &str) -> Option<String> {
-    let mut parser = statement
-        .get(..6)
-        .filter(|word| word.eq_ignore_ascii_case("source"))
-        .map(|_| Parser::new(statement, Language::Cql))?;
+    let mut parser =
+        starts_with(statement, "SOURCE").then(|| Parser::new(statement, Language::Cql))?;
     parser.after("SOURCE", Parser::string).ok().flatten().filter(|_| parser.is_finished())
 }
 

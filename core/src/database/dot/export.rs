@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use bytes::Bytes;
-use colfam_protocol::Reply;
 use colfam_protocol::format::bytes;
+use colfam_protocol::{Reply, SavedFile};
 
 use super::words::Words;
 use crate::relational::sql;
@@ -32,11 +31,6 @@ const FORMS: [((Form, &str), &str); 6] = [
 ];
 
 impl Database {
-    /// The file that the last `.export` made, with its name, if it has not been taken yet.
-    pub fn take_export(&mut self) -> Option<(String, Bytes)> {
-        self.export.take()
-    }
-
     pub(super) fn dot_export(&mut self, words: &mut Words, reply: &mut Reply) -> Result<()> {
         let (form, extension) = words.required("a form")?.choice("form", &FORMS)?;
         let with_cells = !words.flag("skip_cells");
@@ -67,7 +61,7 @@ impl Database {
         };
         let name = format!("{}.{extension}", SafeNames::for_files().grant(&tables[0]));
         reply.text = format!("Wrote {written} to {name} ({}).\n", bytes(file.len() as u64));
-        self.export = Some((name, file.into()));
+        reply.saves.push(SavedFile { name, bytes: file });
         Ok(())
     }
 }

@@ -66,6 +66,7 @@ impl Database {
                 continue;
             }
             let answer = self.dispatch(statement.text, &mut |_| Err(String::new()));
+            reply.saves.extend(answer.saves);
             match answer.error {
                 Some(error) => failures.push(format!("Line {line}: {}", error.message)),
                 None if answer.exit => break,

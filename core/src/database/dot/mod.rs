@@ -7,6 +7,7 @@ mod history;
 mod lab;
 mod load;
 mod map;
+mod network;
 mod nodetool;
 mod regroup;
 mod ring;
@@ -110,9 +111,7 @@ impl Database {
     #[cfg(feature = "sql")]
     fn dot_tables(&mut self, reply: &mut Reply) -> Result<()> {
         for table in self.listed_tables()? {
-            let terminal = self.session.terminal;
-            reply.text +=
-                &super::cassandra_mapping::describe(&table.name, &table.columns(), terminal);
+            reply.text += &draw::sql_table(&table.name, &table.columns(), self.session.terminal);
         }
         for table in self.ring.tables() {
             reply.text += &self.describe_sheets(table)?;

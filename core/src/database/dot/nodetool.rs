@@ -83,7 +83,7 @@ impl Database {
             }
             _ => reply.text = words.finish().and_then(|()| self.handoff(command))?,
         }
-        self.session.table = self.ring.focus.table.take().or(self.session.table.take());
+        self.follow_ring();
         Ok(())
     }
 

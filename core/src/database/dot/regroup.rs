@@ -7,6 +7,7 @@ use colfam_protocol::picture::{View, ViewKind};
 use super::words::Words;
 use super::{Files, read_file};
 use crate::database::regroup::Weighted;
+use crate::text::encoding;
 use crate::views::draw;
 use crate::{Database, Result};
 
@@ -50,7 +51,7 @@ impl Database {
             Some(file) => {
                 let contents = read_file(files, &file.text)?;
                 let mut reads =
-                    self.read_workload(&file.text, &String::from_utf8_lossy(&contents))?;
+                    self.read_workload(&file.text, &encoding::utf8(&contents, &file.text)?)?;
                 let table = named.unwrap_or_else(|| most_read(&reads));
                 match reads.extract_if(.., |(read, _)| !read.tables.contains(&table)).count() {
                     0 => {}

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use colfam_protocol::format::number;
 
+use crate::text::parse_count;
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -96,9 +97,8 @@ impl Word {
     }
 
     pub fn number(&self, what: &str, range: RangeInclusive<u64>) -> Result<u64> {
-        let parsed = self.text.replace([',', '_'], "").parse().ok();
         let (least, most) = (number(*range.start()), number(*range.end()));
-        parsed
+        parse_count(&self.text)
             .filter(|value| range.contains(value))
             .ok_or_else(|| self.error(format!("{what} is a whole number from {least} to {most}.")))
     }

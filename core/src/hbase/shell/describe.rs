@@ -1,6 +1,8 @@
-//! Tables, families and namespaces as `describe` prints them.
+//! Tables, families and namespaces as `describe` prints them, and as `create` takes them.
 
 use std::collections::BTreeMap;
+
+use colfam_protocol::syntax::ruby_string;
 
 use super::options::{SIZE_UNITS, TIME_UNITS};
 use super::output::Output;
@@ -30,6 +32,31 @@ pub fn namespace(name: &str, properties: &Attributes, out: &mut Output) {
     out.line("Quota is disabled");
 }
 
+/// A family as `create` takes it. VERSIONS is always given, since defaults differ.
+pub fn declaration(family: &Family) -> String {
+    let unless = |value: u32, default| (value != default).then(|| value.to_string());
+    let keeps_deleted = family.keep_deleted != KeepDeleted::No;
+    let options = [
+        ("NAME", Some(ruby_string(&family.name))),
+        ("VERSIONS", Some(family.versions.to_string())),
+        ("MIN_VERSIONS", unless(family.min_versions, 0)),
+        ("TTL", family.ttl.map(|ttl| ttl.to_string())),
+        ("KEEP_DELETED_CELLS", keeps_deleted.then(|| ruby_string(keep_deleted(family)))),
+        ("BLOCKSIZE", unless(family.block_size, Family::DEFAULT_BLOCK_SIZE)),
+        ("BLOOMFILTER", (!family.bloom_filter).then(|| ruby_string("NONE"))),
+    ];
+    let given = options.into_iter().filter_map(|(key, value)| Some(format!("{key} => {}", value?)));
+    format!("{{{}}}", given.collect::<Vec<_>>().join(", "))
+}
+
+fn keep_deleted(family: &Family) -> &'static str {
+    match family.keep_deleted {
+        KeepDeleted::No => "FALSE",
+        KeepDeleted::Yes => "TRUE",
+        KeepDeleted::UntilExpired => "TTL",
+    }
+}
+
 fn table_options(schema: &Schema) -> String {
     let mut rest = schema.tuning.clone();
     rest.entry("hbase.store.file-tracker.impl".to_string()).or_insert("DEFAULT".to_string());
@@ -46,17 +73,13 @@ fn family_options(family: &Family) -> String {
     let mut rest = family.tuning.clone();
     let mut tuned =
         |key, default: Option<&str>| (key, rest.remove(key).or(default.map(Into::into)));
-    let keep_deleted = match family.keep_deleted {
-        KeepDeleted::No => "FALSE",
-        KeepDeleted::Yes => "TRUE",
-        KeepDeleted::UntilExpired => "TTL",
-    };
+
     let placed = [
         ("NAME", Some(family.name.clone())),
         tuned("INDEX_BLOCK_ENCODING", Some("NONE")),
         tuned("MOB_THRESHOLD", None),
         ("VERSIONS", Some(family.versions.to_string())),
-        ("KEEP_DELETED_CELLS", Some(keep_deleted.to_string())),
+        ("KEEP_DELETED_CELLS", Some(keep_deleted(family).to_string())),
         tuned("DATA_BLOCK_ENCODING", Some("NONE")),
         ("TTL", Some(family.ttl.map_or("FOREVER".to_string(), |ttl| seconds(ttl.into())))),
         ("MIN_VERSIONS", Some(family.min_versions.to_string())),

@@ -19,6 +19,7 @@ mod writes;
 use colfam_protocol::{Reply, format};
 
 use self::arguments::Arguments;
+pub use self::describe::declaration;
 use self::output::Output;
 pub use self::ruby::Session;
 use self::ruby::{Argument, Host, Value};

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use colfam_protocol::format;
 
-use crate::text::{self, MAX_REPLY};
+use crate::text::{self, MAX_REPLY, cut};
 use crate::{Error, Result};
 
 pub struct Output {
@@ -103,11 +103,6 @@ pub fn binary(bytes: &[u8]) -> String {
         }
     }
     text
-}
-
-/// Splits text after this many characters.
-pub fn cut(text: &str, characters: usize) -> (&str, &str) {
-    text.split_at(text.char_indices().nth(characters).map_or(text.len(), |(place, _)| place))
 }
 
 /// Only what a formatter has decoded can hold a control character, so the rest is not copied.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::arguments::{Setting, take};
 use super::formatter::Formatter;
-use super::output;
 use super::ruby::Argument;
 use crate::hbase::filter;
 use crate::model::{CellKind, CellRef, KeyRange, Scan, Timestamp, successor};
@@ -116,7 +115,7 @@ impl Query {
             CellKind::Put => format!("timestamp={time}, value={}", formatter.show(cell.value)?),
             marker => format!("timestamp={time}, type={marker:?}"),
         };
-        Ok(self.max_length.map(|most| output::cut(&whole, most).0.to_string()).unwrap_or(whole))
+        Ok(self.max_length.map(|most| text::cut(&whole, most).0.to_string()).unwrap_or(whole))
     }
 }
 

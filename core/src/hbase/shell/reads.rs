@@ -1,6 +1,6 @@
 //! `get`, `scan`, `count` and `get_counter`.
 
-use colfam_protocol::{Cost, Rows};
+use colfam_protocol::Rows;
 
 use super::Shell;
 use super::arguments::{Arguments, take};
@@ -124,7 +124,7 @@ impl Shell<'_> {
             keep_cells(&mut self.reply.rows, &table.schema.families, row);
             watcher.tick("Scanning", rows, 0)?;
         }
-        add_cost(&mut self.reply.cost, scanner.cost());
+        self.reply.cost += scanner.cost();
         let trace = scanner.trace().clone();
         drop(scanner);
         self.cluster.activity.note_read(name, &trace, Some(&query.scan.range.start));
@@ -175,25 +175,4 @@ fn get_query(row: &Argument, arguments: &mut Arguments) -> Result<Query> {
             .at(hash.span.clone()));
     }
     query.with(settings)
-}
-
-/// A loop's cost is that of all its reads.
-fn add_cost(total: &mut Cost, cost: Cost) {
-    total.files_read += cost.files_read;
-    total.blocks_read += cost.blocks_read;
-    total.bytes_read += cost.bytes_read;
-    total.bloom_skips += cost.bloom_skips;
-    total.cells_examined += cost.cells_examined;
-    total.cells_returned += cost.cells_returned;
-    for share in cost.families {
-        let mut known = total.families.iter_mut();
-        match known.find(|known| known.family == share.family && known.table == share.table) {
-            Some(known) => {
-                known.files_read += share.files_read;
-                known.blocks_read += share.blocks_read;
-                known.bytes_read += share.bytes_read;
-            }
-            None => total.families.push(share),
-        }
-    }
 }

@@ -7,9 +7,10 @@ use colfam_protocol::picture::{Advice, AdvisedQuery, Verdict};
 use colfam_protocol::syntax::ruby_string;
 
 use super::{Measured, Partition, Scorer};
+use crate::hbase::shell::declaration;
 use crate::locality::members::spare_name;
 use crate::locality::{Members, Moves};
-use crate::model::{Family, KeepDeleted, names};
+use crate::model::{Family, names};
 
 pub fn report(
     members: &Members<'_>,
@@ -98,24 +99,7 @@ fn create(members: &Members<'_>, moves: &Moves) -> String {
     for (name, group) in members.groups(moves) {
         let families = group.iter().map(|&member| members.list[member].family);
         let like = &members.schema.families[families.min().unwrap_or(0)];
-        let kept = match like.keep_deleted {
-            KeepDeleted::No => None,
-            KeepDeleted::Yes => Some("true"),
-            KeepDeleted::UntilExpired => Some("'TTL'"),
-        };
-        let unless = |value: u32, default| (value != default).then(|| value.to_string());
-        let options = [
-            ("NAME", Some(ruby_string(&name))),
-            ("VERSIONS", Some(like.versions.to_string())),
-            ("MIN_VERSIONS", unless(like.min_versions, 0)),
-            ("TTL", like.ttl.map(|ttl| ttl.to_string())),
-            ("KEEP_DELETED_CELLS", kept.map(String::from)),
-            ("BLOCKSIZE", unless(like.block_size, Family::DEFAULT_BLOCK_SIZE)),
-            ("BLOOMFILTER", (!like.bloom_filter).then(|| "'NONE'".to_string())),
-        ];
-        let given =
-            options.into_iter().filter_map(|(key, value)| Some(format!("{key} => {}", value?)));
-        statement += &format!(",\n  {{{}}}", given.collect::<Vec<_>>().join(", "));
+        statement += &format!(",\n  {}", declaration(&Family { name, ..like.clone() }));
     }
     statement
 }

@@ -7,6 +7,8 @@ use rusqlite::Connection;
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::{Value, ValueRef};
 
+use super::Query;
+
 const MAX_RANDOM_BLOB: i64 = 1024 * 1024;
 
 type Unary = fn(f64) -> f64;
@@ -47,20 +49,20 @@ const BINARY: [(&str, Binary); 5] = [
     ("power", libm::pow),
 ];
 
-/// Each query has a new connection, so those that its lower-case `text` cannot call are left out.
-pub fn register(connection: &Connection, seed: u64, text: &str) -> rusqlite::Result<()> {
+/// Each query has a new connection, so those that it cannot call are left out.
+pub fn register(connection: &Connection, query: &Query) -> rusqlite::Result<()> {
     let pure = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
-    for (name, function) in UNARY.into_iter().filter(|(name, _)| text.contains(name)) {
+    for (name, function) in UNARY.into_iter().filter(|(name, _)| query.contains(name)) {
         connection
             .create_scalar_function(name, 1, pure, move |call| Ok(number(call, 0).map(function)))?;
     }
-    for (name, function) in ROUNDING.into_iter().filter(|(name, _)| text.contains(name)) {
+    for (name, function) in ROUNDING.into_iter().filter(|(name, _)| query.contains(name)) {
         connection.create_scalar_function(name, 1, pure, move |call| match call.get_raw(0) {
             ValueRef::Integer(whole) => Ok(Value::Integer(whole)),
             _ => Ok(number(call, 0).map(function).into()),
         })?;
     }
-    for (name, function) in BINARY.into_iter().filter(|(name, _)| text.contains(name)) {
+    for (name, function) in BINARY.into_iter().filter(|(name, _)| query.contains(name)) {
         let apply = move |call: &mut Context<'_>| {
             Ok(number(call, 0).zip(number(call, 1)).map(|(a, b)| function(a, b)))
         };
@@ -68,7 +70,7 @@ pub fn register(connection: &Connection, seed: u64, text: &str) -> rusqlite::Res
     }
     connection.create_scalar_function("pi", 0, pure, |_| Ok(std::f64::consts::PI))?;
 
-    let shared = Arc::new(Mutex::new(Rng::with_seed(seed)));
+    let shared = Arc::new(Mutex::new(Rng::with_seed(query.seed)));
     let draw = move || shared.lock().unwrap_or_else(PoisonError::into_inner).i64(..);
     let draw_again = draw.clone();
     connection

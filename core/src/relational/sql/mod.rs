@@ -42,9 +42,11 @@ pub trait Sink {
 /// A query, with everything from outside that could change its answer.
 #[derive(Clone)]
 pub struct Query {
-    pub text: String,
-    pub now: Timestamp,
-    pub seed: u64,
+    text: String,
+    /// SQLite folds the case of ASCII letters only.
+    lower_case: String,
+    now: Timestamp,
+    seed: u64,
 }
 
 /// What a query did.
@@ -62,9 +64,7 @@ pub struct Usage {
 
 /// What the virtual tables of one query share.
 pub struct Context {
-    /// The query in lower case.
-    text: String,
-    now: Timestamp,
+    query: Query,
     watcher: Watcher,
     usage: Mutex<Usage>,
 }
@@ -83,6 +83,10 @@ impl Context {
 }
 
 impl Query {
+    pub fn new(text: String, now: Timestamp, seed: u64) -> Query {
+        Query { lower_case: text.to_ascii_lowercase(), text, now, seed }
+    }
+
     /// Whether the query could be naming this table. Only those need to be mapped.
     pub fn mentions(&self, name: &str) -> bool {
         self.find(name).is_some()
@@ -90,7 +94,7 @@ impl Query {
 
     /// Where a name stands in the query as a whole word.
     pub fn find(&self, name: &str) -> Option<Range<usize>> {
-        let text = self.text.to_ascii_lowercase();
+        let text = &self.lower_case;
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let name = name.to_ascii_lowercase();
         let mut places = text.match_indices(&name).map(|(start, _)| start..start + name.len());
@@ -101,8 +105,12 @@ impl Query {
 
     /// Whether the query may ask which tables there are.
     pub fn reads_catalog(&self) -> bool {
-        let text = self.text.to_ascii_lowercase();
-        ["sqlite_master", "sqlite_schema", "table_list"].iter().any(|name| text.contains(name))
+        ["sqlite_master", "sqlite_schema", "table_list"].iter().any(|name| self.contains(name))
+    }
+
+    /// Whether some lower-case text is in the query, even as part of a word.
+    pub fn contains(&self, text: &str) -> bool {
+        self.lower_case.contains(text)
     }
 
     pub fn run(
@@ -122,13 +130,8 @@ impl Query {
         watcher: &Watcher,
         sink: &mut dyn Sink,
     ) -> Result<Usage> {
-        let text = self.text.to_ascii_lowercase();
-        let context = Arc::new(Context {
-            text,
-            now: self.now,
-            watcher: watcher.clone(),
-            usage: Mutex::default(),
-        });
+        let (query, watcher) = (self.clone(), watcher.clone());
+        let context = Arc::new(Context { query, watcher, usage: Mutex::default() });
         let outcome = self.stream(tables, sheets, &context, sink);
         let mut usage = std::mem::take(&mut *context.usage());
         match outcome {
@@ -144,7 +147,7 @@ impl Query {
         context: &Arc<Context>,
         sink: &mut dyn Sink,
     ) -> rusqlite::Result<u64> {
-        let connection = sandbox::open(self, tables, sheets, context)?;
+        let connection = sandbox::open(tables, sheets, context)?;
         let mut statement = connection.prepare(&self.text)?;
         if !statement.readonly() {
             return Err(context.fail(read_only()));
@@ -167,7 +170,7 @@ impl Query {
 
     fn explain(&self, error: rusqlite::Error) -> Error {
         use rusqlite::Error::*;
-        use rusqlite::ErrorCode::AuthorizationForStatementDenied;
+        use rusqlite::ErrorCode::{AuthorizationForStatementDenied, DiskFull};
         let first_word = tokens(&self.text, Language::Sql).find(|token| token.is_significant());
         let writes = [
             "insert", "update", "delete", "replace", "create", "drop", "alter", "vacuum", "attach",
@@ -177,6 +180,10 @@ impl Query {
         match error {
             _ if is_write || error.sqlite_error_code() == Some(AuthorizationForStatementDenied) => {
                 read_only()
+            }
+            _ if error.sqlite_error_code() == Some(DiskFull) => {
+                Error::invalid("A query may hold 1 GiB to sort, to group or to tell rows apart.")
+                    .hint("Select fewer columns or rows, or export to SQLite and ask there.")
             }
             SqlInputError { msg, offset, .. } => {
                 let start = usize::try_from(offset).unwrap_or(self.text.len());

@@ -91,7 +91,8 @@ impl Plan {
             plan.required = require(table, &conditions, arguments, info)?;
             // In a join, rows in key order make the other table's gets cheap.
             let is_joined = offered.iter().any(|(is_usable, ..)| !is_usable);
-            if context.text.contains("group") && !is_joined {
+            // SQLite does not tell a GROUP BY from an ORDER BY when the query has both.
+            if context.query.mentions("group") && !is_joined {
                 plan.groups = group(info);
             }
         }
@@ -143,9 +144,9 @@ fn group(info: &mut IndexInfo) -> Vec<usize> {
 
 fn used_columns(table: &SqlTable, context: &Context, mask: u64) -> Vec<usize> {
     // Past the mask, a column can only be used by its name or by one of these.
-    let names_all =
-        context.text.replace("(*)", "").contains('*') || context.text.contains("natural");
-    let is_named = |name: &str| names_all || context.text.contains(&name.to_ascii_lowercase());
+    let text = &context.query.lower_case;
+    let names_all = text.replace("(*)", "").contains('*') || text.contains("natural");
+    let is_named = |name: &str| names_all || text.contains(&name.to_ascii_lowercase());
     let is_used = |index: usize, name| {
         mask >> index.min(LAST_MASKED) & 1 == 1 && (index < LAST_MASKED || is_named(name))
     };
@@ -166,7 +167,7 @@ fn select(
     info: &IndexInfo,
 ) -> rusqlite::Result<Selection> {
     let schema = table.source.schema();
-    let mut selection = Selection::nothing(schema, context.now);
+    let mut selection = Selection::nothing(schema, context.query.now);
     match table.role {
         Role::Main => {
             for column in

@@ -12,7 +12,7 @@ use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, OpenFlags, ffi};
 
-use super::{Context, Query, SqlTable, functions, store_sheet, table};
+use super::{Context, SqlTable, functions, store_sheet, table};
 use crate::relational::cassandra::Sheet;
 
 const VFS_NAME: &CStr = c"colfam";
@@ -26,16 +26,16 @@ thread_local! {
 }
 
 pub fn open(
-    query: &Query,
     tables: Vec<SqlTable>,
     sheets: &[Sheet],
     context: &Arc<Context>,
 ) -> rusqlite::Result<Connection> {
+    let query = &context.query;
     NOW.set(query.now);
     let mut connection = in_memory()?;
     connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
     connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE)?;
-    functions::register(&connection, query.seed, &context.text)?;
+    functions::register(&connection, query)?;
     let is_listed = query.reads_catalog();
     tables.into_iter().try_for_each(|it| table::register(&connection, it, is_listed, context))?;
     for sheet in sheets {

@@ -18,11 +18,13 @@ use crate::{Error, Result};
 pub const TABLE: &str = "person";
 pub const DEFAULT_PEOPLE: u64 = 10_000;
 const MAX_PEOPLE: u64 = 100_000_000;
+/// About 1.5 GB of files.
+const MAX_PEOPLE_IN_MEMORY: u64 = 10_000_000;
 const CENSUS_YEAR: u32 = 2024;
 
 /// The question that the census was made to ask.
-pub const MEN_BY_YEAR: &str = "SELECT strftime('%Y', demographic_birth_date) AS year, count(*) AS men \
-    FROM person WHERE demographic_gender = 'M' GROUP BY year;";
+pub const MEN_BY_YEAR: &str = "SELECT strftime('%Y', demographic_birth_date) AS year, \
+    count(*) AS men FROM person WHERE demographic_gender = 'M' GROUP BY year;";
 
 const FAMILIES: [&str; 3] = ["personal_data", "demographic", "cars_owned"];
 /// The static columns, in the order that people would list them.
@@ -37,10 +39,10 @@ const COLUMNS: [(usize, &str); 7] = [
 ];
 
 pub fn load(destination: &mut Destination<'_>, people: u64) -> Result<Loaded> {
-    if people > MAX_PEOPLE {
+    if people > if destination.spill.is_set() { MAX_PEOPLE } else { MAX_PEOPLE_IN_MEMORY } {
+        let [in_memory, stored] = [MAX_PEOPLE_IN_MEMORY, MAX_PEOPLE].map(format::number);
         return Err(Error::invalid(format!(
-            "The census has at most {} people.",
-            format::number(MAX_PEOPLE)
+            "The census has at most {in_memory} people in memory, and {stored} with --db."
         )));
     }
     let mut table = destination.blank_table(&FAMILIES)?;

@@ -58,11 +58,13 @@ pub fn find_header(text: &str, separator: Option<u8>) -> Result<Start<'_>> {
     let empty =
         || Error::invalid("The file is empty.").hint("Its first line should name the columns.");
     let header_offset = records.read(&mut header)?.ok_or_else(empty)?;
-    if header.first().is_some_and(|name| is_value(name)) {
-        let line = records.line_at(header_offset);
+    if is_data(&header) {
+        let width = first.iter().map(|(_, fields)| fields.len()).max().unwrap_or(0);
+        header = (1..=width).map(|number| format!("column_{number}").into()).collect();
+        records.position = header_offset;
         notes.push(format!(
-            "Line {line} is taken as the header, though it looks like data. If it is, name the \
-             columns with columns= (--columns)."
+            "Line {} is data, so the columns are numbered. Name them with columns= (--columns).",
+            records.line_at(header_offset)
         ));
     }
     records.trimmed = 0;
@@ -147,6 +149,20 @@ fn is_value(field: &str) -> bool {
     [ValueType::Real, ValueType::Date]
         .iter()
         .any(|value_type| value_type.fit(field.as_bytes()).is_some())
+}
+
+/// A name is not a number or a date, unless the columns are a run of years, days or places.
+fn is_data(first: &Fields<'_>) -> bool {
+    let whole = |field: &Cow<'_, str>| field.parse::<u16>().ok();
+    let counts_up = |pair: &[Cow<'_, str>]| {
+        whole(&pair[0])
+            .zip(whole(&pair[1]))
+            .is_some_and(|(one, next)| next.checked_sub(one) == Some(1))
+    };
+    let is_year = |field| whole(field).is_some_and(|year| (1900..2100).contains(&year));
+    let is_period = |field| is_year(field) || ValueType::Date.fit(field.as_bytes()).is_some();
+    let is_run = first.iter().all(is_period) || first[0] == "0" && first.windows(2).all(counts_up);
+    is_value(&first[0]) && !(is_run && first.len() > 1)
 }
 
 /// Whether it has no numbers or dates, and either stands above some or names families.

@@ -6,6 +6,8 @@
 //!  ng-key      00000000, value=Rex
 //! ```
 
+use crate::text::cut;
+
 /// One cell's lines. Offsets and widths are in characters.
 pub struct Wrapped<'a> {
     /// Where in the file the first line starts.
@@ -32,16 +34,16 @@ impl<'a> Wrapped<'a> {
 
     /// Whether a line has nothing in the key's column, and something in the cell's.
     pub fn has_only_cell(&self, line: &str) -> bool {
-        let (key, cell) = split(line, self.cell_start);
+        let (key, cell) = cut(line, self.cell_start);
         key.trim().is_empty() && !cell.is_empty()
     }
 
     /// Whether a line could carry on a key that filled its column.
     pub fn could_continue_key(&self, line: &str) -> bool {
-        let (key, cell) = split(line, self.cell_start);
+        let (key, cell) = cut(line, self.cell_start);
         let is_full = |piece: &&str| piece.trim_end().chars().count() + 1 >= self.key_width();
         self.keys.last().is_some_and(is_full)
-            && split(key, self.key_start).0.trim().is_empty()
+            && cut(key, self.key_start).0.trim().is_empty()
             && (cell.is_empty() || key.ends_with(char::is_whitespace))
     }
 
@@ -51,9 +53,9 @@ impl<'a> Wrapped<'a> {
     }
 
     pub fn push(&mut self, line: &'a str) {
-        let (key, cell) = split(line, self.cell_start);
-        let key = split(key, self.key_start).1;
-        self.keys.push(split(key, self.key_width()).0);
+        let (key, cell) = cut(line, self.cell_start);
+        let key = cut(key, self.key_start).1;
+        self.keys.push(cut(key, self.key_width()).0);
         self.cells.push(cell);
     }
 
@@ -89,10 +91,6 @@ impl<'a> Wrapped<'a> {
 
 fn without_gap(key: &str) -> &str {
     key.strip_suffix(char::is_whitespace).unwrap_or(key)
-}
-
-fn split(line: &str, characters: usize) -> (&str, &str) {
-    line.split_at(line.char_indices().nth(characters).map_or(line.len(), |(index, _)| index))
 }
 
 fn used<'p, 'a>(pieces: &'p [&'a str]) -> &'p [&'a str] {

@@ -4,6 +4,7 @@
 use std::io::Write;
 
 use colfam_protocol::format::drives_terminal;
+use colfam_protocol::syntax::cassandra::cql_string;
 
 use super::tables::{Column, Holds, Tables};
 use super::{SafeNames, send, sheets};
@@ -113,7 +114,7 @@ fn literal(value: &Value<'_>, kind: &str, value_type: ValueType) -> String {
             text if text.contains(drives_terminal) => {
                 format!("blobAsText(0x{})", hex(text.as_bytes()))
             }
-            text => format!("'{}'", text.replace('\'', "''")),
+            text => cql_string(&text),
         },
         (_, Value::Real(number)) if number.is_infinite() => {
             if *number < 0.0 { "-Infinity" } else { "Infinity" }.to_string()

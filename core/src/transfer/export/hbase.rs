@@ -6,8 +6,9 @@ use std::io::Write;
 use colfam_protocol::syntax::{KEEP_COLONS, ruby_string};
 
 use super::send;
+use crate::hbase::shell::declaration;
 use crate::hbase::{Scanner, Table};
-use crate::model::{CellRef, Family, KeepDeleted, Scan, Timestamp, names};
+use crate::model::{CellRef, Family, Scan, Timestamp, names};
 use crate::text::push_hex_escape;
 use crate::{Result, Watcher};
 
@@ -49,27 +50,14 @@ pub fn write(
 }
 
 fn creation(table: &Table) -> String {
-    let families = table.schema.declared_order().map(|index| family(&table.schema.families[index]));
+    // Blocks may be far smaller here than a real server allows.
+    let portable =
+        |index: usize| table.schema.families[index].clone().block_size(Family::DEFAULT_BLOCK_SIZE);
+    let families = table.schema.declared_order().map(|index| declaration(&portable(index)));
     let splits: Vec<String> = table.splits().iter().map(|key| split_key(key)).collect();
     let splits = (!splits.is_empty()).then(|| format!("SPLITS => [{}]", splits.join(", ")));
     let parts: Vec<String> = families.chain(splits).collect();
     format!("\ncreate {}, {}\n", ruby_string(table.name()), parts.join(", "))
-}
-
-/// The options that decide what a read sees. VERSIONS is always given, since defaults differ.
-fn family(family: &Family) -> String {
-    let mut options =
-        format!("NAME => {}, VERSIONS => {}", ruby_string(&family.name), family.versions);
-    options.extend(family.ttl.map(|ttl| format!(", TTL => {ttl}")));
-    if family.min_versions > 0 {
-        _ = write!(options, ", MIN_VERSIONS => {}", family.min_versions);
-    }
-    options += match family.keep_deleted {
-        KeepDeleted::No => "",
-        KeepDeleted::Yes => ", KEEP_DELETED_CELLS => 'TRUE'",
-        KeepDeleted::UntilExpired => ", KEEP_DELETED_CELLS => 'TTL'",
-    };
-    format!("{{{options}}}")
 }
 
 /// The shell decodes `\xHH` in a split key for itself.

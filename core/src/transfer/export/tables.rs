@@ -40,7 +40,7 @@ impl Tables {
     /// Gives the number of rows.
     pub fn read(&self, table: &SqlTable, sink: &mut dyn Sink) -> Result<u64> {
         let text = format!("SELECT * FROM {}", quoted(&table.name));
-        let query = Query { text, now: self.now, seed: 0 };
+        let query = Query::new(text, self.now, 0);
         Ok(query.run(vec![table.clone()], &self.watcher, sink)?.rows)
     }
 

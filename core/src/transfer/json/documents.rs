@@ -5,8 +5,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use colfam_protocol::format::{count, printable, some_of};
+use colfam_protocol::format::{count, printable};
 
+use super::envelope::{Envelope, OUTER_FAMILY};
 use super::{Fields, Json, Values};
 use crate::model::CellRef;
 use crate::relational::Header;
@@ -28,15 +29,18 @@ pub fn read(cells: &mut Cells<'_>, chosen_key: Option<&str>) -> Result<()> {
     let is_outermost = text[start..first.offset()].trim().is_empty();
 
     let mut rows = Vec::new();
-    let mut key_field = None;
+    let (mut key_field, mut shared) = (None, Vec::new());
     if is_outermost && ahead.next()?.is_none() && find_key(&fields, chosen_key).is_none() {
         if fields.iter().all(|(_, value)| value.is_object()) && chosen_key.is_none() {
             rows.extend(fields.iter().map(|(key, row)| Entry::new(key.clone(), row.offset())));
             let source = KeySource { title: "the name of each object", is_chosen: true };
             keys::settle(&mut rows, source, text, &mut Vec::new())?;
-            return write_rows(cells, &mut rows, None);
+            return write_rows(cells, &mut rows, None, &shared);
         }
-        documents = unwrap_list(&fields, &mut cells.notes)?.unwrap_or(documents);
+        if let Some(envelope) = Envelope::open(&fields)? {
+            cells.notes.push(envelope.note);
+            (documents, shared) = (envelope.rows, envelope.shared);
+        }
     }
 
     while let Some(document) = documents.next()? {
@@ -60,32 +64,7 @@ pub fn read(cells: &mut Cells<'_>, chosen_key: Option<&str>) -> Result<()> {
             false
         }
     };
-    write_rows(cells, &mut rows, key_field.as_deref().filter(|_| keeps_keys))
-}
-
-/// A web service puts its rows in a list, beside fields such as a count.
-fn unwrap_list<'a>(fields: &Fields<'a>, notes: &mut Vec<String>) -> Result<Option<Values<'a>>> {
-    let holds_objects =
-        |value: &Json<'_>| value.is_array() && value.raw[1..].trim_start().starts_with('{');
-    let (lists, others): (Vec<_>, Vec<_>) = fields.iter().partition(|(_, v)| holds_objects(v));
-    match lists[..] {
-        [] => Ok(None),
-        [(name, list)] => {
-            let others: Vec<String> = others.iter().map(|(name, _)| quote(&**name)).collect();
-            let rest = match others.is_empty() {
-                true => String::new(),
-                false => format!(" What stands beside it is left out: {}.", some_of(&others)),
-            };
-            notes.push(format!("The rows are the list {}.{rest}", quote(&**name)));
-            Ok(Some(list.elements()))
-        }
-        [(first, _), (second, list), ..] => {
-            let (first, second) = (quote(&**first), quote(&**second));
-            Err(list
-                .fault(format!("{second} is a list of objects, and so is {first}"))
-                .hint("A file is one table. Save each list in a file of its own."))
-        }
-    }
+    write_rows(cells, &mut rows, key_field.as_deref().filter(|_| keeps_keys), &shared)
 }
 
 /// The field that the user chose, or else one that is named as keys are.
@@ -123,10 +102,11 @@ fn key_text(value: Json<'_>) -> Result<Option<Cow<'_, str>>> {
     }
 }
 
-fn write_rows(
-    cells: &mut Cells<'_>,
-    rows: &mut [Entry<'_>],
+fn write_rows<'a>(
+    cells: &mut Cells<'a>,
+    rows: &mut [Entry<'a>],
     key_field: Option<&str>,
+    shared: &Fields<'a>,
 ) -> Result<()> {
     let mut names = Names::default();
     let (mut bytes_read, mut bare_rows) = (0, 0);
@@ -134,7 +114,7 @@ fn write_rows(
     rows.sort_unstable_by_key(|row| row.offset);
     for row in rows {
         let document = Json::at(cells.text, row.offset)?;
-        let mut found = flatten(document, key_field)?;
+        let mut found = flatten(document, key_field, shared)?;
         if found.is_empty() {
             bare_rows += 1;
             let (family, qualifier) = (DEFAULT_FAMILY.into(), key_field.unwrap_or("id").into());
@@ -168,7 +148,11 @@ struct Found<'a> {
     is_plain: bool,
 }
 
-fn flatten<'a>(document: Json<'a>, key_field: Option<&str>) -> Result<Vec<Found<'a>>> {
+fn flatten<'a>(
+    document: Json<'a>,
+    key_field: Option<&str>,
+    shared: &Fields<'a>,
+) -> Result<Vec<Found<'a>>> {
     let mut found = Vec::new();
     let mut add = |family, qualifier, value: Json<'a>, is_plain| {
         found.extend(value.text()?.map(|value| Found { family, qualifier, value, is_plain }));
@@ -189,6 +173,9 @@ fn flatten<'a>(document: Json<'a>, key_field: Option<&str>) -> Result<Vec<Found<
             }
             _ => add(DEFAULT_FAMILY.into(), name, value, true)?,
         }
+    }
+    for (name, value) in shared {
+        add(OUTER_FAMILY.into(), name.clone(), *value, true)?;
     }
     let mut columns: Vec<_> = found.iter().map(|cell| (&cell.family, &cell.qualifier)).collect();
     columns.sort_unstable();

@@ -4,6 +4,7 @@
 //! rounded, and every value knows its own line.
 
 pub mod documents;
+mod envelope;
 pub mod rest;
 
 use std::borrow::Cow;

@@ -103,3 +103,13 @@ pub(super) fn draw_audit(audit: &Audit, canvas: &mut Canvas) {
         canvas.paragraph("  ", &finding, |_, line| line.to_string());
     }
 }
+
+/// A SQL table, as `.tables` lists it.
+pub fn sql_table(
+    name: &str,
+    columns: &[(impl AsRef<str>, impl std::fmt::Display)],
+    terminal: Terminal,
+) -> String {
+    let columns = columns.iter().map(|(name, of)| format!("{} {of}", name.as_ref()));
+    format!("{} ({})\n", terminal.bold(name), columns.collect::<Vec<_>>().join(", "))
+}

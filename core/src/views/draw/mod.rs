@@ -16,7 +16,7 @@ use colfam_protocol::picture::Picture;
 use unicode_width::UnicodeWidthStr;
 
 pub use self::advice::advice;
-pub use self::discovery::{audit, discovery};
+pub use self::discovery::{audit, discovery, sql_table};
 use crate::text::Terminal;
 
 pub fn picture(picture: &Picture, terminal: Terminal) -> String {

@@ -21,7 +21,7 @@ struct Fetched {
 
 impl Database {
     /// Runs a query on HBase's tables and Cassandra's. The cost is that of Cassandra's alone.
-    pub(super) fn run_on_both(
+    pub(in crate::database) fn run_on_both(
         &mut self,
         query: &Query,
         tables: &[SqlTable],
@@ -29,7 +29,7 @@ impl Database {
     ) -> Result<(Usage, Cost)> {
         let mut unread = self.catalog.cassandra_names(&self.ring, &self.cluster)?;
         let mut fetched = Fetched::default();
-        if query.reads_catalog() || query.text.to_ascii_lowercase().contains("table_info") {
+        if query.reads_catalog() || query.contains("table_info") {
             for names in std::mem::take(&mut unread) {
                 let is_mentioned = names.all().any(|(_, name)| query.mentions(name));
                 let projection = self.catalog.project(&names, &self.ring, &self.cluster)?;
@@ -57,7 +57,10 @@ impl Database {
     }
 
     /// The names of the columns in some of the sheets.
-    pub(super) fn sheet_columns(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    pub(in crate::database) fn sheet_columns(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
         let mut columns = Vec::new();
         for names in self.catalog.cassandra_names(&self.ring, &self.cluster).unwrap_or_default() {
             for (place, _) in names.all().filter(|(_, name)| is_wanted(name)) {
@@ -85,7 +88,11 @@ impl Database {
     }
 
     /// The sheets that an export of a table has, with their rows.
-    pub(super) fn sheets_to_export(&mut self, name: &str, with_cells: bool) -> Result<Vec<Sheet>> {
+    pub(in crate::database) fn sheets_to_export(
+        &mut self,
+        name: &str,
+        with_cells: bool,
+    ) -> Result<Vec<Sheet>> {
         let projection = self.projection(&*self.cassandra_table(name)?)?;
         let is_wanted = |sheet: &Sheet| with_cells || sheet.kind != SheetKind::Cells;
         let wants = |place: usize| is_wanted(&projection.sheets[place]);
@@ -115,7 +122,7 @@ impl Database {
         // A read may have repaired a replica.
         self.commit();
         self.session.next_levels = Default::default();
-        self.session.table = self.ring.focus.table.take().or(self.session.table.take());
+        self.follow_ring();
         let advise = |error: Error| match self.ring.advice(&error) {
             Some(advice) => error.hint(advice),
             None => error,

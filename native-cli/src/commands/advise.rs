@@ -7,10 +7,10 @@ use colfam_core::Bytes;
 use colfam_core::protocol::picture::Picture;
 use colfam_core::protocol::syntax::quote_argument;
 
-use crate::args::DataArgs;
 use crate::failure::{Failure, Result};
+use crate::options::DataArgs;
 use crate::printer::Printer;
-use crate::{commands, script, source};
+use crate::{data, script, source};
 
 #[derive(Args)]
 pub struct AdviseArgs {
@@ -31,7 +31,7 @@ pub fn run(args: &AdviseArgs, printer: &mut Printer) -> Result<()> {
     // Read first, so that a mistyped name does not wait for a long import.
     let file = args.workload.to_string_lossy();
     let workload = Bytes::from(script::decode(&args.workload, &source::read(&file)?)?);
-    let mut host = commands::open(&args.data, printer)?;
+    let mut host = data::open(&args.data, printer)?;
 
     let mut statement = format!(".advise workload={}", quote_argument(&file));
     statement

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use colfam_core::protocol::format::printable;
 use colfam_core::rusqlite::Connection;
-use colfam_core::{Database, Export, Folder, Reply};
+use colfam_core::{Export, Folder};
 use tempfile::TempDir;
 
-use crate::args::DataArgs;
-use crate::commands;
+use crate::data;
 use crate::failure::{Failure, Result};
+use crate::options::DataArgs;
 use crate::printer::Printer;
 use crate::source::Need;
 use crate::spool::Spool;
@@ -73,8 +73,8 @@ pub fn run(args: &ExportArgs, printer: &mut Printer) -> Result<()> {
     } else {
         Need::Everything(spool)
     };
-    let mut host = commands::open_for(need, &args.data, printer)?;
-    let tables = commands::chosen_tables(&host, &args.data);
+    let mut host = data::open_for(need, &args.data, printer)?;
+    let tables = data::chosen_tables(&host, &args.data);
     if tables.is_empty() {
         return Err(Failure::new(format!("{} has no tables.", args.data.source)));
     }
@@ -111,21 +111,6 @@ pub fn run(args: &ExportArgs, printer: &mut Printer) -> Result<()> {
     moves.iter().try_for_each(|(from, to)| fs::rename(from, to)).map_err(cannot)?;
     printer.text(&format!("Wrote {written} to {}.\n", printable(&out.to_string_lossy())));
     Ok(())
-}
-
-/// Saves what `.export` made, in the current folder. If it cannot, the statement has failed.
-pub fn save_made_file(database: &mut Database, reply: &mut Reply) {
-    let Some((name, bytes)) = database.take_export() else { return };
-    let saved = File::create_new(&name).and_then(|mut file| {
-        file.write_all(&bytes)
-            .and_then(|()| file.sync_all())
-            .inspect_err(|_| _ = fs::remove_file(&name))
-    });
-    if let Err(why) = saved {
-        let Failure(error) =
-            Failure::cannot("write", name.as_ref(), why).hint("colfam export can write elsewhere.");
-        (reply.text, reply.error) = (format!("ERROR: {}\n", error.message), Some(error));
-    }
 }
 
 fn script(form: Form, out: &mut dyn Write) -> Export<'_> {

@@ -5,7 +5,7 @@ use crate::transfer::keyspaces::Sample;
 use crate::{Error, ImportOptions, Imported, Result};
 
 impl Database {
-    pub(super) fn load_keyspace(
+    pub(in crate::database) fn load_keyspace(
         &mut self,
         sample: &Sample,
         rows: Option<u64>,

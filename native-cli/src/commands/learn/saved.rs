@@ -7,6 +7,7 @@ use std::{env, fs, process};
 use colfam_core::protocol::course::Record;
 
 use crate::failure::{Failure, Result};
+use crate::saving::Saver;
 use crate::script;
 
 pub struct Saved {
@@ -39,9 +40,7 @@ impl Saved {
     }
 
     pub fn export(&self, path: &Path) -> Result<()> {
-        let written =
-            fs::File::create_new(path).and_then(|mut file| write!(file, "{}", self.record));
-        written.map_err(|why| Failure::cannot("write", path, why).hint("Name a new file."))
+        Saver::default().write(path, self.record.to_string().as_bytes())
     }
 
     /// Another terminal may have got further.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use colfam_protocol::picture::{Audit, PivotPicture};
 
 use super::Database;
+use crate::Result;
 use crate::cassandra::schema::Table;
+use crate::relational::Override;
 use crate::relational::cassandra::{Projection, Sheet, peek};
-use crate::relational::{Override, ValueType};
-use crate::{Result, Terminal, views};
+use crate::views::{self, draw};
 
 impl Database {
     /// The names of Cassandra's tables and column families, each as `keyspace.table`.
@@ -17,21 +18,24 @@ impl Database {
     }
 
     /// The table of this name, unless HBase has one.
-    pub(super) fn cassandra_named(&self, name: &str) -> Option<Arc<Table>> {
+    pub(in crate::database) fn cassandra_named(&self, name: &str) -> Option<Arc<Table>> {
         self.cassandra_table(name).ok().filter(|_| self.cluster.table(name).is_err())
     }
 
-    pub(super) fn projection(&self, table: &Table) -> Result<Projection> {
+    pub(in crate::database) fn projection(&self, table: &Table) -> Result<Projection> {
         self.catalog.projection(table, &self.ring, &self.cluster)
     }
 
-    pub(super) fn audit_cassandra(&self, table: &Table) -> Result<Audit> {
+    pub(in crate::database) fn audit_cassandra(&self, table: &Table) -> Result<Audit> {
         let mut read = peek(&self.ring, table, &self.cluster);
         Ok(self.projection(table)?.fill(&mut read, |_| 0)?.1)
     }
 
     /// Makes all the changes, to either system's tables, or none.
-    pub(super) fn change_mappings(&mut self, changes: &[(String, Vec<Override>)]) -> Result<()> {
+    pub(in crate::database) fn change_mappings(
+        &mut self,
+        changes: &[(String, Vec<Override>)],
+    ) -> Result<()> {
         let (before, mut hbase) = (self.catalog.column_families.clone(), Vec::new());
         let outcome = changes.iter().try_for_each(|change| match self.cassandra_named(&change.0) {
             Some(table) => self.catalog.change_family(&table, &change.1, &self.ring, &self.cluster),
@@ -45,14 +49,18 @@ impl Database {
     }
 
     /// Nothing for a CQL table, whose pivot is the table itself beside its wide rows.
-    pub(super) fn family_pivot(&self, table: &Table, from: &[u8]) -> Result<Option<PivotPicture>> {
+    pub(in crate::database) fn family_pivot(
+        &self,
+        table: &Table,
+        from: &[u8],
+    ) -> Result<Option<PivotPicture>> {
         let mut read = peek(&self.ring, table, &self.cluster);
         let pivot = self.projection(table)?.pivot;
         pivot.map(|pivot| views::family_pivot(&pivot, &mut read, from)).transpose()
     }
 
     /// A table's SQL tables that are worth listing, with no rows.
-    pub(super) fn listed_sheets(&self, projection: &Projection) -> Result<Vec<Sheet>> {
+    pub(in crate::database) fn listed_sheets(&self, projection: &Projection) -> Result<Vec<Sheet>> {
         if projection.sheets.iter().all(Sheet::is_listed) {
             return Ok(projection.sheets.clone());
         }
@@ -62,18 +70,9 @@ impl Database {
     }
 
     /// A line for each of those.
-    pub(super) fn describe_sheets(&self, table: &Table) -> Result<String> {
-        let line = |sheet: &Sheet| describe(&sheet.name, &sheet.columns, self.session.terminal);
+    pub(in crate::database) fn describe_sheets(&self, table: &Table) -> Result<String> {
+        let line =
+            |sheet: &Sheet| draw::sql_table(&sheet.name, &sheet.columns, self.session.terminal);
         Ok(self.listed_sheets(&self.projection(table)?)?.iter().map(line).collect())
     }
-}
-
-/// A SQL table, as `.tables` lists it.
-pub(super) fn describe(
-    name: &str,
-    columns: &[(impl AsRef<str>, ValueType)],
-    terminal: Terminal,
-) -> String {
-    let columns = columns.iter().map(|(name, of)| format!("{} {of}", name.as_ref()));
-    format!("{} ({})\n", terminal.bold(name), columns.collect::<Vec<_>>().join(", "))
 }

@@ -15,11 +15,13 @@ use crate::failure::Result;
 use crate::host::Answered;
 use crate::printer::{Printer, Style};
 use crate::progress::Progress;
+use crate::saving::Saver;
 use crate::{script, source};
 
 struct Conversation<'a> {
     tutor: Tutor,
     progress: Progress,
+    saver: Saver,
     saved: &'a mut Saved,
     printer: &'a mut Printer,
 }
@@ -27,7 +29,8 @@ struct Conversation<'a> {
 pub fn hold(name: &str, lesson: Lesson, saved: &mut Saved, printer: &mut Printer) -> Result<()> {
     let progress = Progress::default();
     let tutor = open(lesson, saved, &progress, printer).map_err(|e| super::in_file(name, e))?;
-    let mut conversation = Conversation { tutor, progress, saved, printer };
+    let mut conversation =
+        Conversation { tutor, progress, saver: Saver::default(), saved, printer };
     if io::stdin().is_terminal() {
         return conversation.converse();
     }
@@ -111,7 +114,8 @@ impl Conversation<'_> {
             let started = Instant::now();
             self.progress.start();
             let mut exits = false;
-            let remarks = self.tutor.execute(statement.text, |reply| {
+            let remarks = self.tutor.execute(statement.text, |mut reply| {
+                self.saver.save_files(&mut reply);
                 let (seconds, line) = (started.elapsed().as_secs_f64(), statement.line);
                 exits = reply.exit;
                 self.progress.finish();

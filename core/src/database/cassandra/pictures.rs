@@ -12,7 +12,7 @@ use crate::{Error, Result};
 impl Database {
     /// The table that a view is to show, if that is one of Cassandra's: the one named, or else the
     /// one most recently used. A view that has no use for the other system's takes the first.
-    pub(super) fn cassandra_shown(
+    pub(in crate::database) fn cassandra_shown(
         &self,
         kind: ViewKind,
         named: Option<&str>,
@@ -40,7 +40,10 @@ impl Database {
     }
 
     /// Nothing, if the view is not of Cassandra.
-    pub(super) fn cassandra_picture(&mut self, view: &View) -> Result<Option<Picture>> {
+    pub(in crate::database) fn cassandra_picture(
+        &mut self,
+        view: &View,
+    ) -> Result<Option<Picture>> {
         let (table, now) =
             (self.cassandra_shown(view.kind, view.table.as_deref()), self.cluster.clock.now);
         let key =
@@ -98,7 +101,7 @@ impl Database {
     }
 
     /// The page follows the user from one system to the other, to the view that is most alike.
-    pub(super) fn cassandra_scene(&mut self, view: &View) -> Option<Scene> {
+    pub(in crate::database) fn cassandra_scene(&mut self, view: &View) -> Option<Scene> {
         let current = self.cassandra_shown(ViewKind::Table, None);
         let kind = match view.kind {
             ViewKind::Locality if current.is_some() => ViewKind::Table,

@@ -1,11 +1,19 @@
 //! Runs Cassandra's statements against the ring, and keeps those that are waiting for the network.
 
+mod mapping;
+mod pictures;
+#[cfg(feature = "sql")]
+mod queries;
+mod samples;
+mod source;
+mod super_columns;
+
 use std::sync::Arc;
 
-use colfam_protocol::format::{count, printable};
-use colfam_protocol::syntax::Script;
-use colfam_protocol::{Cost, Diagnostic, FamilyCost, Language, Reply};
+use colfam_protocol::format::count;
+use colfam_protocol::{Cost, Diagnostic, Language, Reply};
 
+pub use self::super_columns::SuperColumn;
 use super::Database;
 use super::statements::Files;
 use crate::cassandra::cql::{self, Client};
@@ -16,9 +24,6 @@ use crate::storage::Store;
 use crate::{Error, Result, text};
 
 const MOST_WAITING: usize = 100;
-/// A file may SOURCE another, to this depth, and so many in all.
-const DEEPEST_SOURCE: usize = 8;
-const MOST_SOURCES: usize = 1_000;
 
 /// A statement whose messages are still on their way, and all that is needed to run it again.
 #[derive(Clone)]
@@ -105,7 +110,7 @@ impl Database {
         self.session.seed = self.session.seed.wrapping_add(1);
         self.ring.network.turn_page();
         let attempt = self.attempt();
-        if !reply.statement.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("copy")) {
+        if !cql::starts_with(&reply.statement, "COPY") {
             self.run_attempt(attempt, files, reply);
             return Ok(());
         }
@@ -157,6 +162,11 @@ impl Database {
                 self.messages_in_flight()
             );
         }
+        self.follow_ring();
+    }
+
+    /// Makes the table that the ring has just used the one that views show.
+    pub(super) fn follow_ring(&mut self) {
         self.session.table = self.ring.focus.table.take().or(self.session.table.take());
     }
 
@@ -215,79 +225,8 @@ impl Database {
             let usage = reading
                 .trace
                 .usage(replicas.flat_map(|it| [&it.data, &it.index]).flat_map(Store::files));
-            let (files_read, blocks_read, bytes_read) = (usage.files, usage.blocks, usage.bytes);
-            cost.families.push(FamilyCost {
-                table: table.full_name(),
-                family: table.name.clone(),
-                files_read,
-                blocks_read,
-                bytes_read,
-            });
-            cost.files_read += files_read;
-            cost.blocks_read += blocks_read;
-            cost.bytes_read += bytes_read;
+            cost.add_family(usage.of_family(&table.full_name(), &table.name));
         }
         cost
-    }
-
-    /// Runs a file's statements, going on after any that fail. `open` names the files under way.
-    fn source(
-        &mut self,
-        file: &str,
-        files: &mut Files<'_>,
-        open: &mut Vec<String>,
-        total: &mut usize,
-        reply: &mut Reply,
-    ) -> Result<()> {
-        *total += 1;
-        if open.len() == DEEPEST_SOURCE
-            || *total > MOST_SOURCES
-            || open.iter().any(|name| name == file)
-        {
-            let hint = format!(
-                "A file cannot run itself. Files may be {DEEPEST_SOURCE} deep, and {MOST_SOURCES} \
-                 in all."
-            );
-            return Err(
-                Error::invalid(format!("Too many files under way to SOURCE '{file}'.")).hint(hint)
-            );
-        }
-        let contents =
-            files(file).map_err(|why| Error::invalid(format!("Could not open '{file}': {why}")))?;
-        let text = text::encoding::utf8(&contents, file)?;
-        open.push(file.to_string());
-        let (mut script, language) = (Script::new(&text), self.session.language);
-        while let Some(statement) = script.next_statement(self.session.language) {
-            let mut inner = Reply::default();
-            match cql::source(statement.text) {
-                Some(nested) => self
-                    .source(&nested, files, open, total, &mut inner)
-                    .unwrap_or_else(|error| super::statements::fail(&mut inner, &error)),
-                None => inner = self.dispatch(statement.text, files),
-            }
-            if let Some(error) = inner.error.take() {
-                let place = printable(&format!("{file}:{}:", statement.line));
-                inner.text.insert_str(0, &place);
-                reply.error.get_or_insert(Diagnostic {
-                    message: place + &error.message,
-                    span: None,
-                    ..error
-                });
-            }
-            reply.text += &inner.output(None);
-            reply.notes.extend(inner.notes);
-            reply.saves.extend(inner.saves);
-            let (done, total) = (script.position() as u64, text.len() as u64);
-            if self.cluster.watcher.report("Running a file", done, total).is_err() {
-                self.session.language = language;
-                let line = statement.line;
-                return Err(Error::invalid(format!(
-                    "Cancelled. {file} has run up to line {line}."
-                )));
-            }
-        }
-        self.session.language = language;
-        open.pop();
-        Ok(())
     }
 }

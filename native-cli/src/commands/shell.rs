@@ -3,16 +3,27 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use clap::Args;
 use colfam_core::{Database, Language};
 use rustyline::error::ReadlineError;
 
-use crate::args::ShellArgs;
 use crate::editor::{self, Assistant, unusable};
 use crate::failure::Result;
 use crate::host::Host;
+use crate::options::{LoadArgs, SOURCE, SessionArgs};
 use crate::printer::{Printer, Style};
 use crate::script::Runner;
 use crate::source;
+
+#[derive(Args, Default)]
+pub struct ShellArgs {
+    #[arg(help = SOURCE)]
+    pub source: Option<String>,
+    #[command(flatten)]
+    pub session: SessionArgs,
+    #[command(flatten)]
+    pub load: LoadArgs,
+}
 
 pub fn run(args: &ShellArgs, printer: &mut Printer) -> Result<()> {
     let db = args.session.db.as_deref();
