@@ -53,6 +53,7 @@
 
 // Each module uses only those above it.
 mod error;
+mod files;
 mod watch;
 
 mod model;

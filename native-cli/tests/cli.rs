@@ -213,3 +213,15 @@ fn text_that_copy_guards_from_a_spreadsheet_comes_back_as_it_was() {
     assert_eq!(here.sql("copy.cql", "SELECT b FROM t")[0]["b"], "=1+1");
     assert_eq!(fs::read_to_string(here.0.path().join("t.csv")).unwrap(), "1,\"\\=1+1\"\r\n");
 }
+
+#[test]
+fn copy_from_lets_no_unclosed_quote_swallow_rows() {
+    let script = "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy'};
+        CREATE TABLE k.t (a int PRIMARY KEY, b text);
+        COPY k.t FROM 't.csv';";
+    let run = |rows| Workspace::with(&[("a.cql", script), ("t.csv", rows)]).run(&["run", "a.cql"]);
+    for rows in ["1,x\n2,\"y\n3,z\n", "1,x\n2,\"y\n3,\"z\"\n"] {
+        assert!(run(rows).err.contains("line 2: A quote opens a field"), "{rows}");
+    }
+    assert!(run("1,5\" disk\n2,\"two\nlines \\\" \"\"\"\n").out.contains("2 rows imported"));
+}

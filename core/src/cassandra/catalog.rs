@@ -10,6 +10,10 @@ use crate::{Error, Refusal, Result};
 /// Cassandra makes a folder of each keyspace and table, named after it.
 const LONGEST_KEYSPACE: usize = 48;
 const LONGEST_TABLE: usize = 222;
+pub const CLUSTER: &str = "Test Cluster";
+/// For hints: what follows a keyspace's name in the plainest CREATE KEYSPACE.
+pub const ONE_REPLICA: &str =
+    "WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}";
 pub const SYSTEM_KEYSPACES: [&str; 2] = ["system", "system_schema"];
 
 pub fn is_plain_name(name: &str) -> bool {
@@ -25,10 +29,9 @@ impl Ring {
 
     /// Each statement has its own words for a keyspace that is not there.
     pub fn no_keyspace(&self, message: String, name: &str) -> Error {
-        let create = "WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}";
         let known: Vec<&String> = self.keyspaces.keys().collect();
         Error::invalid(message)
-            .hint(format!("Make it with: CREATE KEYSPACE {name} {create};"))
+            .hint(format!("Make it with: CREATE KEYSPACE {name} {ONE_REPLICA};"))
             .suggest(name, &known)
     }
 

@@ -154,6 +154,19 @@ impl Keyspace {
 }
 
 impl Replication {
+    /// The strategy's class, and its other options.
+    pub fn spell(&self) -> (&'static str, BTreeMap<String, String>) {
+        let spell = |(name, factor): (&String, &usize)| (name.clone(), factor.to_string());
+        match self {
+            Replication::Simple(factor) => {
+                ("SimpleStrategy", [spell((&"replication_factor".into(), factor))].into())
+            }
+            Replication::ByDatacenter(factors) => {
+                ("NetworkTopologyStrategy", factors.iter().map(spell).collect())
+            }
+        }
+    }
+
     /// The factor that was asked for, even if there are fewer nodes.
     pub fn total(&self) -> usize {
         match self {

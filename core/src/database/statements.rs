@@ -1,19 +1,16 @@
 //! Sends each statement to the language that it is written in.
 
-use bytes::Bytes;
 use colfam_protocol::format::printable;
 use colfam_protocol::syntax::{Script, is_dot_command};
 use colfam_protocol::{Language, Reply};
 
 use super::{Database, LastRead, Read};
+use crate::files::Files;
 use crate::hbase::shell;
 use crate::{Error, Result};
 
 /// Room for the largest cell, with every byte of it escaped.
 const LONGEST_STATEMENT: usize = 64 << 20;
-
-/// Gives the contents of a file that a statement names, or says why it cannot.
-pub type Files<'a> = dyn FnMut(&str) -> Result<Bytes, String> + 'a;
 
 impl Database {
     /// The language that statements are read in.

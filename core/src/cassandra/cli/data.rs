@@ -201,7 +201,7 @@ impl Shell<'_, '_> {
         let bytes = match cast {
             Some(cast) if text.is_empty() && cast.is(&Type::TimeUuid) => {
                 let ticks = self.cassandra.attempt.stamp.wrapping_mul(10);
-                Ok(uuid::at(ticks, self.random.u64(..) >> 2 | 1 << 63))
+                Ok(uuid::timed(ticks, &mut self.random))
             }
             Some(cast) if text.is_empty() && cast.is(&Type::Uuid) => {
                 Ok(uuid::random(&mut self.random))

@@ -68,7 +68,8 @@ impl Shell<'_, '_> {
     }
 
     fn configure_keyspace(&mut self, mut keyspace: Keyspace) -> Result<()> {
-        let (mut class, mut options) = describe::strategy(&keyspace.replication);
+        let (class, mut options) = keyspace.replication.spell();
+        let mut class = class.to_string();
         for (name, setting) in self.parser.settings()? {
             match name.text.as_str() {
                 "placement_strategy" => class = setting.plain(&name)?.text.clone(),

@@ -1,17 +1,14 @@
 //! `describe`, which tells of the schema, and `show schema`, which gives statements to remake it.
 
-use std::collections::BTreeMap;
-
 use colfam_protocol::format::printable;
 
 use super::parse::quote;
 use super::{Shell, find};
+use crate::cassandra::catalog::CLUSTER;
 use crate::cassandra::column_family::{ColumnFamily, Metadata};
-use crate::cassandra::schema::{Keyspace, Replication, Table};
+use crate::cassandra::schema::{Keyspace, Table};
 use crate::cassandra::types::Number;
 use crate::{Error, Result};
-
-const CLUSTER: &str = "Test Cluster";
 
 impl Shell<'_, '_> {
     pub(super) fn describe(&mut self) -> Result<String> {
@@ -62,24 +59,13 @@ impl Shell<'_, '_> {
     }
 }
 
-/// A strategy's class and its options.
-pub fn strategy(replication: &Replication) -> (String, BTreeMap<String, String>) {
-    let (class, factors) = match replication {
-        Replication::Simple(factor) => {
-            ("SimpleStrategy", [("replication_factor".to_string(), *factor)].into())
-        }
-        Replication::ByDatacenter(factors) => ("NetworkTopologyStrategy", factors.clone()),
-    };
-    (class.into(), factors.into_iter().map(|(name, factor)| (name, factor.to_string())).collect())
-}
-
 fn families(keyspace: &Keyspace) -> impl Iterator<Item = (&Table, &ColumnFamily)> {
     keyspace.tables.values().filter_map(|table| Some((&**table, table.column_family.as_deref()?)))
 }
 
 /// The statements that would make a keyspace and its column families.
 pub fn script(keyspace: &Keyspace) -> String {
-    let (name, (class, options)) = (&keyspace.name, strategy(&keyspace.replication));
+    let (name, (class, options)) = (&keyspace.name, keyspace.replication.spell());
     let options: Vec<String> = options.iter().map(|(key, it)| format!("{key} : {it}")).collect();
     let mut text = format!(
         "create keyspace {name}\n  with placement_strategy = '{class}'\n  and strategy_options = \
@@ -122,7 +108,7 @@ pub fn script(keyspace: &Keyspace) -> String {
 }
 
 fn keyspace_in_words(keyspace: &Keyspace) -> String {
-    let (class, options) = strategy(&keyspace.replication);
+    let (class, options) = keyspace.replication.spell();
     let options: Vec<String> = options.iter().map(|(key, it)| format!("{key}:{it}")).collect();
     let head = format!(
         "Keyspace: {}:\n  Replication Strategy: org.apache.cassandra.locator.{class}\n  Durable \

@@ -2,6 +2,7 @@
 
 use super::Shell;
 use super::system::VERSION;
+use crate::cassandra::catalog::CLUSTER;
 use crate::cassandra::level::Level;
 use crate::cassandra::parser::Parser;
 use crate::{Error, Refusal, Result};
@@ -100,7 +101,7 @@ impl Shell<'_, '_> {
             ("SHOW", Some("HOST")) => {
                 let ring = &self.cassandra.ring;
                 format!(
-                    "Connected to Test Cluster at {}:9042\n",
+                    "Connected to {CLUSTER} at {}:9042\n",
                     ring.node(ring.coordinator()?).address()
                 )
             }

@@ -119,8 +119,9 @@ impl Shell<'_, '_> {
             let records =
                 dialect.records(text).skip(usize::from(dialect.has_header) + dialect.skipped_rows);
             for (number, (line, fields)) in records.take(dialect.most_rows).enumerate() {
-                let change =
-                    self.parse_row(&fields, keyspace, table, places, dialect).map_err(|why| {
+                let change = fields
+                    .and_then(|fields| self.parse_row(&fields, keyspace, table, places, dialect))
+                    .map_err(|why| {
                         let error = refusal(format!(
                             "Failed to import line {line}: {why}. Nothing was imported."
                         ));

@@ -4,11 +4,11 @@ use colfam_protocol::format::printable;
 use colfam_protocol::syntax::cassandra::{cql_name, cql_string};
 
 use super::Shell;
-use super::define::options::{BACKGROUND_REPAIR, DEFAULTS, Map, spell_map};
+use super::define::options::{BACKGROUND_REPAIR, DEFAULTS, spell_map};
 use super::tree::listed;
-use crate::cassandra::catalog::SYSTEM_KEYSPACES;
+use crate::cassandra::catalog::{CLUSTER, SYSTEM_KEYSPACES};
 use crate::cassandra::parser::Parser;
-use crate::cassandra::schema::{Column, Index, Keyspace, Replication, Role, Table, Target};
+use crate::cassandra::schema::{Column, Index, Keyspace, Role, Table, Target};
 use crate::cassandra::types::UserType;
 use crate::{Error, Refusal, Result};
 
@@ -52,9 +52,7 @@ impl Shell<'_, '_> {
                 return Ok(format!("\n{}\n", in_columns(&names)));
             }
             ("cluster", _) => {
-                return Ok(
-                    "\nCluster: Test Cluster\nPartitioner: Murmur3Partitioner\n\n".to_string()
-                );
+                return Ok(format!("\nCluster: {CLUSTER}\nPartitioner: Murmur3Partitioner\n\n"));
             }
             ("schema", _) => {
                 keyspaces.values().flat_map(|keyspace| whole(keyspace, false)).collect()
@@ -166,21 +164,8 @@ fn element(keyspace: &Keyspace, what: &str, name: &str) -> Result<Vec<String>> {
     }
 }
 
-/// A strategy's options, without its class, and that class's name.
-pub fn replication(replication: &Replication) -> (&'static str, Map) {
-    match replication {
-        Replication::Simple(factor) => {
-            ("SimpleStrategy", [("replication_factor".to_string(), factor.to_string())].into())
-        }
-        Replication::ByDatacenter(factors) => (
-            "NetworkTopologyStrategy",
-            factors.iter().map(|(name, n)| (name.clone(), n.to_string())).collect(),
-        ),
-    }
-}
-
 fn whole(keyspace: &Keyspace, is_only: bool) -> Vec<String> {
-    let (class, options) = replication(&keyspace.replication);
+    let (class, options) = keyspace.replication.spell();
     let options: String =
         options.iter().map(|(name, value)| format!(", {}: '{value}'", cql_string(name))).collect();
     let (name, durable) = (cql_name(&keyspace.name), keyspace.durable_writes);

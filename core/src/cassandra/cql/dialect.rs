@@ -4,6 +4,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::define::options::is_true;
 use super::tree::Name;
+use crate::cassandra::edit::MAX_TTL;
 use crate::cassandra::parser::Parser;
 use crate::text::starts_as_formula;
 use crate::{Error, Refusal, Result};
@@ -28,6 +29,9 @@ const TUNING: [&str; 17] = [
     "floatprecision",
     "doubleprecision",
 ];
+
+/// Nothing stands for a null.
+pub type Fields = Vec<Option<String>>;
 
 pub struct Dialect {
     delimiter: u8,
@@ -86,7 +90,7 @@ impl Dialect {
                         value
                             .parse()
                             .ok()
-                            .filter(|&ttl| ttl <= 630_720_000)
+                            .filter(|&ttl| i64::from(ttl) <= MAX_TTL)
                             .ok_or_else(|| unfit("a number of seconds"))?,
                     )
                 }
@@ -133,39 +137,52 @@ impl Dialect {
     pub fn records<'t>(
         &'t self,
         text: &'t str,
-    ) -> impl Iterator<Item = (u64, Vec<Option<String>>)> + 't {
+    ) -> impl Iterator<Item = (u64, Result<Fields>)> + 't {
         let escape = Some(self.escape).filter(|&escape| escape != self.quote);
         let mut reader =
             ReaderBuilder::new().delimiter(self.delimiter).quote(self.quote).escape(escape).build();
         let (mut rest, mut buffer) = (text.as_bytes(), [0; 4096]);
         let records = std::iter::from_fn(move || {
-            let blank_lines = rest
-                .iter()
-                .take_while(|byte| b"\r\n".contains(byte))
-                .filter(|&&byte| byte == b'\n')
-                .count();
-            let (line, mut fields, mut field, mut is_quoted) =
-                (reader.line() + blank_lines as u64, Vec::new(), Vec::new(), false);
+            let line_ends = rest.iter().take_while(|byte| b"\r\n".contains(byte));
+            let line = reader.line() + line_ends.filter(|&&byte| byte == b'\n').count() as u64;
+            let (mut fields, mut field, mut start) = (Vec::new(), Vec::new(), rest);
             loop {
                 let (outcome, read, written) = reader.read_field(rest, &mut buffer);
-                is_quoted |= rest.split_off(..read)?.contains(&self.quote);
+                rest = &rest[read..];
                 field.extend_from_slice(&buffer[..written]);
                 match outcome {
                     ReadFieldResult::End => return None,
                     ReadFieldResult::Field { record_end } => {
-                        let text =
-                            String::from_utf8_lossy(&std::mem::take(&mut field)).into_owned();
-                        fields.push(
-                            (std::mem::take(&mut is_quoted) || text != self.null).then_some(text),
-                        );
+                        let spelled = &start[..start.len() - rest.len()];
+                        fields.push(self.field(spelled, &std::mem::take(&mut field)));
+                        start = rest;
                         if record_end {
-                            return Some((line, fields));
+                            return Some((line, fields.into_iter().collect::<Result<Fields>>()));
                         }
                     }
                     ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
                 }
             }
         });
-        records.filter(|(_, fields)| fields.iter().flatten().any(|text| !text.trim().is_empty()))
+        let is_blank = |fields: &Fields| fields.iter().flatten().all(|text| text.trim().is_empty());
+        records.filter(move |(_, fields)| !fields.as_ref().is_ok_and(is_blank))
+    }
+
+    /// `spelled` is the field as the file has it, and `meant` as the reader understood it.
+    fn field(&self, spelled: &[u8], meant: &[u8]) -> Result<Option<String>> {
+        // The reader lets a quote that is never closed swallow the lines after it.
+        let (mut quotes, mut bytes) = (0, spelled.iter());
+        while let Some(&byte) = bytes.next() {
+            quotes += usize::from(byte == self.quote);
+            if byte == self.escape && byte != self.quote {
+                bytes.next();
+            }
+        }
+        if quotes % 2 == 1 && meant.contains(&b'\n') {
+            return Err(Error::invalid("A quote opens a field and is not closed")
+                .hint("Close it, and write any quote inside the field twice."));
+        }
+        let text = String::from_utf8_lossy(meant).into_owned();
+        Ok((quotes > 0 || text != self.null).then_some(text))
     }
 }

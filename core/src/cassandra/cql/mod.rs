@@ -22,7 +22,6 @@ mod write;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bytes::Bytes;
 use colfam_protocol::format::{count, printable};
 use colfam_protocol::syntax::{Token, tokens};
 use colfam_protocol::{Language, Reply, SavedFile};
@@ -33,16 +32,14 @@ use self::parse::lacking;
 use self::rows::Rows;
 use self::tree::Qualified;
 use super::Cassandra;
-use super::catalog::SYSTEM_KEYSPACES;
+use super::catalog::{ONE_REPLICA, SYSTEM_KEYSPACES};
 use super::column_family::Assumed;
 use super::level::Level;
 use super::parser::Parser;
 use super::schema::{Keyspace, Table};
 use super::types::uuid;
+use crate::files::Files;
 use crate::{Error, Result, Terminal};
-
-/// Gives the contents of a file that a statement names, or says why it cannot.
-type Files<'a> = dyn FnMut(&str) -> Result<Bytes, String> + 'a;
 
 /// What a shell remembers between statements.
 #[derive(Clone)]
@@ -183,10 +180,7 @@ impl<'s, 'c> Shell<'s, 'c> {
         if self.client.traces {
             let (reading, session) = (
                 &self.cassandra.reading,
-                uuid::at(
-                    self.moment.stamp.wrapping_mul(10),
-                    self.moment.random.u64(..) >> 2 | 1 << 63,
-                ),
+                uuid::timed(self.moment.stamp.wrapping_mul(10), &mut self.moment.random),
             );
             let read = format!(
                 "Read {} and {}",
@@ -290,9 +284,7 @@ impl<'s, 'c> Shell<'s, 'c> {
                         "Try: USE {};",
                         colfam_protocol::syntax::cassandra::cql_name(&keyspace.name)
                     ),
-                    None => "Make one with: CREATE KEYSPACE shop WITH replication = {'class': \
-                             'SimpleStrategy', 'replication_factor': 1};"
-                        .to_string(),
+                    None => format!("Make one with: CREATE KEYSPACE shop {ONE_REPLICA};"),
                 })
             })
     }

@@ -5,10 +5,11 @@
 use colfam_protocol::syntax::cassandra::cql_string;
 
 use super::define::options::{Map, spell_map};
-use super::describe::{index_target, replication};
+use super::describe::index_target;
 use super::rows::Rows;
 use super::tree::{Select, listed};
 use super::{Client, Shell, parse::lacking};
+use crate::cassandra::catalog::CLUSTER;
 use crate::cassandra::ring::{Node, Ring};
 use crate::cassandra::schema::{Column, Index, Keyspace, Replication, Role, Table};
 use crate::cassandra::{Attempt, Cassandra, Machine, Reading};
@@ -91,7 +92,7 @@ fn contents(ring: &Ring, keyspace: &str, name: &str) -> Result<Option<Contents>>
              inet, data_center text, rack text, release_version text, tokens set<text>",
             "key",
             vec![format!(
-                "'local', 'Test Cluster', '3.4.7', 'org.apache.cassandra.dht.Murmur3Partitioner', \
+                "'local', '{CLUSTER}', '3.4.7', 'org.apache.cassandra.dht.Murmur3Partitioner', \
                  {}",
                 about(local)
             )],
@@ -159,7 +160,7 @@ fn contents(ring: &Ring, keyspace: &str, name: &str) -> Result<Option<Contents>>
 }
 
 fn keyspace_row(keyspace: &Keyspace) -> String {
-    let (class, mut options) = replication(&keyspace.replication);
+    let (class, mut options) = keyspace.replication.spell();
     options.insert("class".to_string(), format!("org.apache.cassandra.locator.{class}"));
     format!("'{}', {}, {}", keyspace.name, keyspace.durable_writes, spell_map(&options))
 }

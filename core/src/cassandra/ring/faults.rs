@@ -10,11 +10,11 @@ impl Cassandra<'_> {
         let now = self.machine.now;
         self.ring.node_mut(number).down_since.get_or_insert(now);
         self.ring.is_dirty = true;
+        let address = self.ring.node(number).address();
         let network = &mut self.ring.network;
         let own = network.operations.iter().filter(|(_, pending)| pending.coordinator == number);
         for operation in own.map(|(&id, _)| id).collect::<Vec<_>>() {
-            let message =
-                format!("ConnectionShutdown: Connection to 127.0.0.{number}:9042 was closed");
+            let message = format!("ConnectionShutdown: Connection to {address}:9042 was closed");
             let hint = "Its coordinator went down. A write may or may not have been applied.";
             network.abandon(operation, Error::refused(Refusal::Shell, message).hint(hint));
         }

@@ -5,6 +5,7 @@
 //! than `gc_grace_seconds`, or deleted rows come back.
 
 use std::collections::BTreeSet;
+use std::ops::AddAssign;
 use std::sync::Arc;
 
 use super::merkle::{self, Stretch, Tree};
@@ -53,8 +54,8 @@ impl<F: Fn(Token) -> bool> Retention for Only<F> {
     }
 }
 
-impl Streamed {
-    pub fn add(&mut self, other: Streamed) {
+impl AddAssign for Streamed {
+    fn add_assign(&mut self, other: Streamed) {
         self.partitions += other.partitions;
         self.cells += other.cells;
         self.bytes += other.bytes;
@@ -64,7 +65,9 @@ impl Streamed {
 /// Writes the `wanted` tokens of some replicas' keys into one file, which a node then adopts.
 pub(super) fn stream(
     table: &Table,
-    (sources, keys, wanted): (&[&Replica], KeyRange, &dyn Fn(Token) -> bool),
+    sources: &[&Replica],
+    keys: KeyRange,
+    wanted: &dyn Fn(Token) -> bool,
     target: &mut Node,
     machine: &mut Machine<'_>,
 ) -> Result<Streamed> {
@@ -156,8 +159,8 @@ impl Cassandra<'_> {
                         self.ring.node(nodes[from]).replicas.get(&table.id).into_iter().collect();
                     let target = &mut mended[usize::from(nodes[to]) - 1];
                     let streamed =
-                        stream(table, (&source, keys, &wanted), target, &mut self.machine)?;
-                    report.streamed.add(streamed);
+                        stream(table, &source, keys, &wanted, target, &mut self.machine)?;
+                    report.streamed += streamed;
                     let cells = streamed.cells as usize;
                     notes.extend(
                         (cells > 0)

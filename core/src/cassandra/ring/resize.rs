@@ -86,7 +86,7 @@ impl Cassandra<'_> {
         }
         let (mut total, mut notes) = (Streamed::default(), Vec::new());
         for table in &tables {
-            total.add(self.move_table(table, &mut nodes, &mut notes)?);
+            total += self.move_table(table, &mut nodes, &mut notes)?;
         }
         self.ring.network.notes_are_old = false;
         self.ring.network.notes.clear();
@@ -126,14 +126,14 @@ impl Cassandra<'_> {
                 let keys = token::keys(*range.start(), *range.end());
                 let target = &mut nodes[usize::from(node) - 1];
                 let streamed =
-                    repair::stream(table, (&sources, keys, &|_| true), target, &mut self.machine)?;
+                    repair::stream(table, &sources, keys, &|_| true, target, &mut self.machine)?;
                 let from =
                     leaving.iter().chain(before.iter()).next().filter(|_| streamed.cells > 0);
                 notes.extend(from.map(|from| Note {
                     cells: streamed.cells as usize,
                     ..Note::new(from, node, "stream")
                 }));
-                total.add(streamed);
+                total += streamed;
             }
             // Those that stay may now have some cells twice.
             untidy.extend(if leaving.len() > joining.len() { before } else { leaving }.iter());

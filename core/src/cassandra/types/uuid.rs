@@ -21,6 +21,11 @@ pub fn at(ticks: i64, rest: u64) -> Vec<u8> {
     [scatter(time & !(0xf << 60) | 1 << 60), rest].map(u64::to_be_bytes).concat()
 }
 
+/// A new time UUID. Chance stands in for the address of its machine, after the variant's two bits.
+pub fn timed(ticks: i64, random: &mut fastrand::Rng) -> Vec<u8> {
+    at(ticks, random.u64(..) >> 2 | 1 << 63)
+}
+
 /// The time in a UUID of version 1, in milliseconds since 1970.
 pub fn timestamp(uuid: &[u8]) -> i64 {
     let time = gather(integer(uuid.get(..8).unwrap_or_default()) as u64) & !(0xf << 60);

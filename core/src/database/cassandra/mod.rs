@@ -15,11 +15,11 @@ use colfam_protocol::{Cost, Diagnostic, Language, Reply};
 
 pub use self::super_columns::SuperColumn;
 use super::Database;
-use super::statements::Files;
 use crate::cassandra::cql::{self, Client};
 use crate::cassandra::ring::{NodeSet, OperationId};
 use crate::cassandra::schema::Table;
 use crate::cassandra::{Attempt, Cassandra, Machine, Reading, Ring, cli};
+use crate::files::Files;
 use crate::storage::Store;
 use crate::{Error, Result, text};
 

@@ -5,7 +5,8 @@ use colfam_protocol::syntax::Script;
 use colfam_protocol::{Diagnostic, Reply};
 
 use crate::cassandra::cql;
-use crate::database::statements::{Files, fail};
+use crate::database::statements::fail;
+use crate::files::Files;
 use crate::{Database, Error, Result, text};
 
 /// A file may SOURCE another, to this depth, and so many in all.

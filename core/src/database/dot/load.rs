@@ -6,7 +6,7 @@ use colfam_protocol::{Language, Reply};
 
 use super::read_file;
 use super::words::{Word, Words};
-use crate::database::statements::Files;
+use crate::files::Files;
 use crate::transfer::input;
 use crate::{Database, Error, ImportFormat, ImportOptions, Result};
 

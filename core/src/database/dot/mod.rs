@@ -21,7 +21,7 @@ use colfam_protocol::syntax::words::DOT_COMMANDS;
 
 use self::words::{Word, Words};
 use super::Database;
-use super::statements::Files;
+use crate::files::Files;
 use crate::views::draw;
 use crate::{Error, Result};
 

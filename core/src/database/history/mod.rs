@@ -11,7 +11,7 @@ use colfam_protocol::{Language, Reply};
 
 pub(super) use self::record::Record;
 use super::Database;
-use super::statements::Files;
+use crate::files::Files;
 use crate::history::Step;
 use crate::storage::Version;
 

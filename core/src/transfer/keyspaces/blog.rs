@@ -101,8 +101,8 @@ fn invent(author: &mut Author<'_, '_>, number: u64) -> Result<()> {
     let mut age = age;
     for _ in 0..if number == 0 { 3 } else { author.pick(&[0, 1, 1, 2, 2, 3, 4, 6]) } {
         age -= author.random.i64(60..DAY);
-        let (time, node) = (author.ago(age), author.random.u64(..) >> 2 | 1 << 63);
-        let id = uuid::at(time.wrapping_mul(uuid::TICKS_PER_MILLISECOND), node);
+        let time = author.ago(age);
+        let id = uuid::timed(time.wrapping_mul(uuid::TICKS_PER_MILLISECOND), &mut author.random);
         let mut columns: Vec<(&str, Vec<u8>)> =
             vec![("author", author.pick(&PEOPLE).into()), ("text", author.pick(&COMMENTS).into())];
         let likes = author.random.i64(-6..12);

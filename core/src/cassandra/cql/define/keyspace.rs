@@ -1,6 +1,7 @@
 //! Keyspaces, which say how their tables are replicated.
 
 use super::options::{Map, Property, full_class, is_true, misconfigured, unknown};
+use crate::cassandra::catalog::ONE_REPLICA;
 use crate::cassandra::cql::Shell;
 use crate::cassandra::parser::{Name, Parser};
 use crate::cassandra::ring::Ring;
@@ -13,18 +14,17 @@ impl Shell<'_, '_> {
         parser: &mut Parser<'_>,
         is_lenient: bool,
     ) -> Result<()> {
-        let example = "WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}";
         let name = parser.name()?;
         parser
             .expect("WITH")
-            .map_err(|error| error.hint(format!("Say how it is replicated: {example}")))?;
+            .map_err(|error| error.hint(format!("Say how it is replicated: {ONE_REPLICA}")))?;
         let (properties, mut keyspace) =
             (parser.properties()?, Keyspace::new(&name.text, Replication::Simple(1)));
         let has_replication = properties.iter().any(|(name, _)| name.text == "replication");
         self.configure(&mut keyspace, properties)?;
         match self.cassandra.ring.keyspaces.contains_key(&name.text) {
             _ if !has_replication => Err(Error::invalid("Missing mandatory option 'replication'")
-                .hint(format!("Add: {example}"))),
+                .hint(format!("Add: {ONE_REPLICA}"))),
             false => self.cassandra.install_keyspace(keyspace),
             true if is_lenient => {
                 self.warnings.clear();

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use colfam_protocol::syntax::cassandra::cql_string;
 
 use crate::cassandra::cql::tree::{Form, listed};
+use crate::cassandra::edit::MAX_TTL;
 use crate::cassandra::parser::{Name, Parser};
 use crate::cassandra::schema::Options;
 use crate::cassandra::types::Number;
@@ -206,9 +207,9 @@ impl Options {
             misconfigured(format!("{option} must be greater than or equal to 0 (got {number})"))
         })?;
         match option {
-            "default_time_to_live" if number > 630_720_000 => {
+            "default_time_to_live" if i64::from(number) > MAX_TTL => {
                 return Err(misconfigured(format!(
-                    "{option} must be less than or equal to 630720000 (got {number})"
+                    "{option} must be less than or equal to {MAX_TTL} (got {number})"
                 )));
             }
             "default_time_to_live" => self.default_ttl = number,

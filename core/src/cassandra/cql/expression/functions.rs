@@ -54,7 +54,7 @@ pub fn named(name: &str) -> Vec<Signature> {
     match name {
         "now" | "currenttimeuuid" => vec![Signature::new(vec![], TimeUuid, |_, moment| {
             let ticks = moment.stamp.wrapping_mul(10).wrapping_add((moment.next_turn() - 1).into());
-            Ok(uuid::at(ticks, moment.random.u64(..) >> 2 | 1 << 63))
+            Ok(uuid::timed(ticks, &mut moment.random))
         })],
         "uuid" => vec![Signature::new(vec![], Type::Uuid, |_, moment| {
             Ok(uuid::random(&mut moment.random))

@@ -4,6 +4,7 @@ mod aggregate;
 mod bind;
 mod calls;
 mod functions;
+mod literals;
 mod operators;
 
 use std::rc::Rc;
