@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use colfam_core::Language;
 
-pub const SOURCE: &str = "A data file (CSV, JSON, or what scan or cbt printed), a script, a database \
-    folder, sample:census|blog|game[:ROWS], http[s]://GATEWAY/TABLE, or - for standard input";
+pub const SOURCE: &str = "A data file (CSV, JSON, or what scan or cbt printed), a script, a \
+    database folder, sample:census|blog|game[:ROWS], http[s]://GATEWAY/TABLE, or - for standard \
+    input";
 
 #[derive(Args, Default)]
 pub struct SessionArgs {

@@ -70,6 +70,14 @@ pub fn capital(word: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// "a", "a and b", or "a, b and c".
+pub fn series(items: &[impl ToString]) -> String {
+    match items.iter().map(ToString::to_string).collect::<Vec<_>>().as_slice() {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        few => few.concat(),
+    }
+}
+
 /// The first few names of a list, and how many more there are.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 6;

@@ -190,6 +190,11 @@ pub fn split_column(rest: &[u8]) -> (Option<&str>, &[u8]) {
     (std::str::from_utf8(&rest[..end]).ok(), rest.get(end + 2..).unwrap_or_default())
 }
 
+/// A partition's live cells, as its statics and its rows.
+pub fn split_statics(cells: &[Cell]) -> (&[Cell], &[Cell]) {
+    cells.split_at(cells.partition_point(|cell| cell.name.as_slice() < ROWS))
+}
+
 /// The cells of one column, among those of a row whose prefix has this length.
 pub fn cells_of<'a>(cells: &'a [Cell], prefix: usize, column: &str) -> &'a [Cell] {
     let name = column.as_bytes();

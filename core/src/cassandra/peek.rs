@@ -5,7 +5,7 @@
 
 use super::Ring;
 use super::cell::Cell;
-use super::layout::ROWS;
+use super::layout;
 use super::row::Row;
 use super::scan::{Next, Visitor};
 use super::schema::Table;
@@ -38,8 +38,7 @@ impl Ring {
                 cells.extend(is_live.then(|| cell.into()));
                 Ok(())
             })?;
-            let (statics, mut rest) =
-                cells.split_at(cells.partition_point(|cell| cell.name.as_slice() < ROWS));
+            let (statics, mut rest) = layout::split_statics(&cells);
             let key_parts = table.key_parts(&key);
             let whole = Row::of_statics(table, &key, &key_parts, statics);
             let is_bare = rest.is_empty() && !statics.is_empty();

@@ -129,8 +129,7 @@ impl Scanner<'_, '_, '_> {
         let (key_parts, mut has_rows) = (table.key_parts(&key), false);
         loop {
             cells.retain(|cell| !cell.is_tombstone());
-            let (statics, mut rest) =
-                cells.split_at(cells.partition_point(|cell| cell.name.as_slice() < ROWS));
+            let (statics, mut rest) = layout::split_statics(&cells);
             let whole = Row::of_statics(table, &key, &key_parts, statics);
             while let Some(row) = whole.next(&mut rest, *reversed) {
                 has_rows = true;

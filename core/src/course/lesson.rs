@@ -209,7 +209,7 @@ impl Reader {
     }
 
     fn finish(self) -> Result<Lesson> {
-        let Lesson { mut listing, mut tasks, .. } = self.lesson.clone();
+        let Lesson { mut listing, mut tasks, introduction, setup, .. } = self.lesson;
         if listing.title.is_empty() {
             return Err(Error::invalid("This is not a lesson: it has no title.")
                 .hint("A lesson is a Markdown file with a line such as # My lesson"));
@@ -229,7 +229,7 @@ impl Reader {
         let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         listing.id = OWN_PREFIX.to_string() + &words.take(12).collect::<Vec<_>>().join("-");
         listing.tasks = tasks.len();
-        Ok(Lesson { listing, tasks, ending: ending.unwrap_or_default(), ..self.lesson })
+        Ok(Lesson { listing, introduction, setup, tasks, ending: ending.unwrap_or_default() })
     }
 }
 

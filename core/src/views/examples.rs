@@ -4,6 +4,7 @@ use colfam_protocol::Language;
 use colfam_protocol::picture::{Example, FamilyKind};
 
 use colfam_protocol::syntax::ruby_string;
+use colfam_protocol::syntax::words::{SQL_RESERVED, holds};
 
 use super::Window;
 use crate::relational::Mapping;
@@ -77,7 +78,6 @@ fn most_repetitive_column<'m>(window: &Window<'_>, mapping: &'m Mapping) -> Opti
 
 /// Names that the user chose may need quotes, and never contain any.
 fn identifier(name: &str) -> String {
-    use colfam_protocol::syntax::words::{SQL_RESERVED, holds};
     let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '_')
         && !name.starts_with(|c: char| c.is_ascii_digit());
     if is_word && !holds(SQL_RESERVED, name) { name.to_string() } else { format!("\"{name}\"") }

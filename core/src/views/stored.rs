@@ -1,8 +1,8 @@
-//! What the storage and regions views have in common.
+//! What the views of HBase's tables have in common.
 
 use std::ops::Range;
 
-use colfam_protocol::format::count;
+use colfam_protocol::format::{count, series};
 use colfam_protocol::picture::FamilyLabel;
 
 use crate::hbase::Table;
@@ -50,8 +50,7 @@ pub fn upkeep(tally: &Tally) -> Option<String> {
     let Tally { flushes, compactions, splits, moves, .. } = *tally;
     let kinds =
         [(flushes, "flush"), (compactions, "compaction"), (splits, "split"), (moves, "move")];
-    let mut parts: Vec<String> =
+    let parts: Vec<String> =
         kinds.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun)).collect();
-    let last = parts.pop()?;
-    Some(if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) })
+    (!parts.is_empty()).then(|| series(&parts))
 }

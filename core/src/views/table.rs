@@ -1,10 +1,9 @@
 //! A few rows of a table, for the logical grid and the physical tree.
 
 use colfam_protocol::format::count;
-use colfam_protocol::picture::{
-    CellPicture, Datum, FamilyLabel, RowPicture, TablePicture, Version,
-};
+use colfam_protocol::picture::{CellPicture, Datum, RowPicture, TablePicture, Version};
 
+use super::stored;
 use crate::hbase::{Scanner, Table};
 use crate::model::{RowBuffer, RowCell, Scan, Timestamp};
 use crate::{Result, text};
@@ -91,14 +90,11 @@ impl<'a> Window<'a> {
             more_cells: (row.columns().count() - shown.len()) as u64,
             cells: shown.iter().map(cell_picture).collect(),
         };
-        let label = |(colour, &family): (usize, &usize)| FamilyLabel {
-            name: self.table.schema.families[family].name.clone(),
-            colour,
-        };
+
         TablePicture {
             table: self.table.name().to_string(),
             headline: self.headline(),
-            families: self.families.iter().enumerate().map(label).collect(),
+            families: stored::labels(self.table).map(|(_, label)| label).collect(),
             rows: self.rows.iter().zip(self.shown()).map(row_picture).collect(),
             previous: self.previous.clone(),
             next: self.next.clone(),

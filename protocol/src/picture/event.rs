@@ -1,3 +1,5 @@
+//! The steps that the storage engine took for a statement.
+
 use serde::{Deserialize, Serialize};
 
 use crate::format::{bytes, count, number};

@@ -1,3 +1,5 @@
+//! The design lab.
+
 use serde::{Deserialize, Serialize};
 
 use super::HeatMap;

@@ -1,3 +1,5 @@
+//! The Locality view.
+
 use serde::{Deserialize, Serialize};
 
 use super::{FamilyLabel, Regrouping};

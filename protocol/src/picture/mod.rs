@@ -1,6 +1,7 @@
 //! Pictures as plain data. The engine fills them from its state; the page and the terminal draw
 //! them.
 
+mod discovery;
 mod event;
 mod lab;
 mod locality;
@@ -14,13 +15,14 @@ mod wide;
 
 use serde::{Deserialize, Serialize};
 
+pub use discovery::{
+    ColumnReport, DiscoveryReport, FamilyKind, FamilyReport, KEY_TYPES, NameShare, Readings, Route,
+    TypeReading, VALUE_TYPES,
+};
 pub use event::{Batch, Event, Events, Rewritten, Vocabulary};
 pub use lab::{Figure, LabPicture, LabTrial, Measure};
 pub use locality::{BlockRun, LayoutPicture, LocalityPicture, StripPicture};
-pub use pivot::{
-    Audit, ColumnReport, DiscoveryReport, FamilyKind, FamilyReport, KEY_TYPES, Misfits, NameShare,
-    PivotPicture, Readings, Route, SqlCell, SqlColumn, SqlTablePicture, TypeReading, VALUE_TYPES,
-};
+pub use pivot::{Audit, Misfits, PivotPicture, SqlCell, SqlColumn, SqlTablePicture};
 pub use regions::{HeatBand, HeatMap, RegionPicture, RegionsPicture, ServerPicture};
 pub use regroup::{Advice, AdvisedQuery, Group, Member, Reading, Regrouping, Verdict};
 pub use ring::{

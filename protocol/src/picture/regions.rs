@@ -1,3 +1,5 @@
+//! The Regions view.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Events, FamilyLabel};

@@ -1,3 +1,5 @@
+//! Columns moved between families, by the user or by the adviser.
+
 use serde::{Deserialize, Serialize};
 
 use crate::syntax::quote_argument;

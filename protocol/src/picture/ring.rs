@@ -1,3 +1,5 @@
+//! The Ring view.
+
 use serde::{Deserialize, Serialize};
 
 use super::{View, ViewKind};

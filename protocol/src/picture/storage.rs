@@ -1,3 +1,5 @@
+//! The Storage view.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Events, FamilyLabel, View, ViewKind, Vocabulary};
@@ -89,11 +91,6 @@ impl StoragePicture {
                 format!("({}) · server {} · {memory}", region.range, region.server),
             ),
         }
-    }
-
-    /// A `nodetool` command on one of Cassandra's tables.
-    pub fn nodetool(&self, command: &str) -> String {
-        format!("nodetool {command} {}", self.table.replacen('.', " ", 1))
     }
 
     /// A shell command on the table, or on one family: `flush 't', 'f'`. It is in the HBase

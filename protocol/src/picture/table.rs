@@ -1,3 +1,5 @@
+//! The Table and Physical views of HBase's tables.
+
 use serde::{Deserialize, Serialize};
 
 use super::FamilyLabel;

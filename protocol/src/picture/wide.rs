@@ -1,3 +1,5 @@
+//! The Table and Physical views of Cassandra's tables.
+
 use serde::{Deserialize, Serialize};
 
 /// Some partitions of one of Cassandra's tables: as rows, and as the cells that store them.

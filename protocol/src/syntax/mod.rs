@@ -31,6 +31,11 @@ pub fn ruby_string(text: &str) -> String {
     format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"))
 }
 
+/// Writes a `nodetool` command on a table, which is given as `keyspace.table`.
+pub fn nodetool(command: &str, table: &str) -> String {
+    format!("nodetool {command} {}", table.replacen('.', " ", 1))
+}
+
 /// Writes text as one argument of a dot command, in quotes if it needs them.
 pub fn quote_argument(text: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "_-.:/\\".contains(c);

@@ -8,8 +8,8 @@ const PLAIN_PROMPTS: [&str; 4] = ["sql>", "sqlite>", "colfam>", "...>"];
 
 /// The real shell cuts a qualifier short at its first colon, unless this has been run. Ours never
 /// does, and passes over it.
-pub const KEEP_COLONS: &str = "Hbase::Table.class_eval { define_method(:parse_column_name) { |column| \
-    parts = org.apache.hadoop.hbase.CellUtil.parseColumn(column.to_java_bytes); \
+pub const KEEP_COLONS: &str = "Hbase::Table.class_eval { define_method(:parse_column_name) { \
+    |column| parts = org.apache.hadoop.hbase.CellUtil.parseColumn(column.to_java_bytes); \
     [parts[0], parts.at(1)] } }";
 
 /// The length of the prompt that a line starts with, such as `hbase(main):004:0>`.

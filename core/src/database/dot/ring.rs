@@ -45,7 +45,7 @@ impl Database {
         };
         let datacenters = self.ring.datacenters();
         let spread = if datacenters.len() > 1 {
-            format!(" in {}", datacenters.join(" and "))
+            format!(" in {}", colfam_protocol::format::series(&datacenters))
         } else {
             String::new()
         };

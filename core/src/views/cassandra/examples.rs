@@ -4,7 +4,7 @@ use colfam_protocol::Language;
 use colfam_protocol::picture::Example;
 use colfam_protocol::syntax::cassandra::cql_name;
 
-use super::wide::{keys_from, reader};
+use super::wide::keys_from;
 use crate::Result;
 use crate::cassandra::Ring;
 use crate::cassandra::schema::Table;
@@ -27,7 +27,7 @@ pub fn examples(ring: &Ring, table: &Table) -> Result<Vec<Example>> {
         table.partition_key().iter().map(|it| cql_name(&it.name)).collect::<Vec<_>>(),
     );
     let mut examples = Vec::new();
-    if let Some(first) = keys_from(&mut reader(ring, table), &[], 1)?.first() {
+    if let Some(first) = keys_from(&mut ring.reader(table), &[], 1)?.first() {
         let parts = table.partition_key().iter().zip(table.key_parts(first)).zip(&key);
         let tests: Vec<String> = parts
             .map(|((column, part), name)| {

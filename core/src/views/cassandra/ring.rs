@@ -1,6 +1,6 @@
 //! The ring view.
 
-use colfam_protocol::format::{count, span};
+use colfam_protocol::format::{count, series, span};
 use colfam_protocol::picture::{Fate, KeyPicture, NodePicture, RingPicture};
 
 use super::messages::{message, sides};
@@ -52,7 +52,7 @@ pub fn ring(
     if let Some(table) = table {
         let last_used =
             ring.focus.key.clone().filter(|(id, _)| *id == table.id).map(|(_, key)| key);
-        let first = wide::keys_from(&mut wide::reader(ring, table), &[], 1)?.pop();
+        let first = wide::keys_from(&mut ring.reader(table), &[], 1)?.pop();
         let (key, now) = (key.or(last_used).or(first), last_write::seconds(now));
         let level = |access| {
             next_levels
@@ -79,11 +79,11 @@ pub fn turn(token: Token) -> f64 {
 }
 
 /// `node 1`, or `nodes 1, 2 and 3`.
-pub fn nodes_in_words(nodes: &[u8]) -> String {
-    match nodes.iter().map(u8::to_string).collect::<Vec<_>>().as_slice() {
+fn nodes_in_words(nodes: &[u8]) -> String {
+    match nodes {
         [] => "no node".to_string(),
         [only] => format!("node {only}"),
-        [first @ .., last] => format!("nodes {} and {last}", first.join(", ")),
+        _ => format!("nodes {}", series(nodes)),
     }
 }
 

@@ -9,7 +9,7 @@ use colfam_protocol::picture::{
 
 use crate::Result;
 use crate::cassandra::cell::{self, Cell};
-use crate::cassandra::layout::{self, ROWS, STATICS};
+use crate::cassandra::layout::{self, STATICS};
 use crate::cassandra::row::Row;
 use crate::cassandra::schema::{Column, Role, Table};
 use crate::cassandra::spell::{Purpose, Spelled, brief};
@@ -23,16 +23,6 @@ const CELLS_SHOWN: usize = 40;
 const COLUMNS_SHOWN: usize = 24;
 /// A row is drawn whole or not at all, so reading goes on past the cells shown, but only so far.
 const CELLS_READ: usize = 5_000;
-
-/// A reader of every node's replica at once.
-pub fn reader<'a>(ring: &'a Ring, table: &Table) -> StoreReader<'a> {
-    StoreReader::join(
-        ring.nodes
-            .iter()
-            .filter_map(|node| node.replicas.get(&table.id))
-            .map(|it| it.data.reader()),
-    )
-}
 
 /// The keys of the first few partitions from one on.
 pub fn keys_from(reader: &mut StoreReader<'_>, start: &[u8], most: usize) -> Result<Vec<Vec<u8>>> {
@@ -80,7 +70,7 @@ pub fn wide(
     from: Option<Vec<u8>>,
     now: Timestamp,
 ) -> Result<WidePicture> {
-    let mut reader = reader(ring, table);
+    let mut reader = ring.reader(table);
     let mut keys =
         keys_from(&mut reader, from.as_deref().unwrap_or_default(), PARTITIONS_SHOWN + 1)?;
     let focus = ring.focus.key.as_ref().filter(|(id, key)| {
@@ -280,8 +270,7 @@ impl Painter<'_> {
     ) -> Vec<Vec<Option<GridValue>>> {
         let (table, key_parts) = (self.table, self.table.key_parts(key));
         cells.retain(|cell| cell.as_ref().is_live(self.now) && !table.has_dropped(&cell.as_ref()));
-        let (statics, mut rest) =
-            cells.split_at(cells.partition_point(|cell| cell.name.as_slice() < ROWS));
+        let (statics, mut rest) = layout::split_statics(&cells);
         let whole = Row::of_statics(table, key, &key_parts, statics);
         let mut rows: Vec<Row<'_>> = std::iter::from_fn(|| whole.next(&mut rest, false)).collect();
         if rows.is_empty() && !statics.is_empty() && !has_more {

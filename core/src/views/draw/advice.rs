@@ -1,3 +1,5 @@
+//! The adviser's proposal, and what the queries read before and after.
+
 use colfam_protocol::format::{bytes, count, number, printable};
 use colfam_protocol::picture::{Advice, Group, Reading, Verdict};
 use unicode_width::UnicodeWidthStr;

@@ -1,3 +1,5 @@
+//! Lines of text in columns.
+
 use unicode_width::UnicodeWidthStr;
 
 use super::{Canvas, padding};

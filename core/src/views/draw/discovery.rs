@@ -1,3 +1,5 @@
+//! What discovery made of each family, and where its cells go in SQL.
+
 use colfam_protocol::format::count;
 use colfam_protocol::picture::{Audit, DiscoveryReport, FamilyKind, FamilyReport, Readings};
 use unicode_width::UnicodeWidthStr;
@@ -46,7 +48,7 @@ fn draw_family(report: &DiscoveryReport, family: &FamilyReport, canvas: &mut Can
         terminal.bold(family.kind.name()),
         paint(&bars)
     ));
-    canvas.paragraph("  ", &family.reasons.join(" "), |_, line| line.to_string());
+    canvas.prose("  ", &family.reasons.join(" "));
 
     let mut arrows = Vec::new();
     for column in &family.columns {
@@ -98,9 +100,9 @@ pub fn audit(audit: &Audit, terminal: Terminal) -> String {
 }
 
 pub(super) fn draw_audit(audit: &Audit, canvas: &mut Canvas) {
-    canvas.paragraph("", &audit.sentence(), |_, line| line.to_string());
+    canvas.prose("", &audit.sentence());
     for finding in audit.findings() {
-        canvas.paragraph("  ", &finding, |_, line| line.to_string());
+        canvas.prose("  ", &finding);
     }
 }
 

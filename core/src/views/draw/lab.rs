@@ -1,3 +1,5 @@
+//! The lab's trials, a column each.
+
 use colfam_protocol::picture::LabPicture;
 
 use super::columns::Columns;

@@ -1,3 +1,5 @@
+//! Each layout's files, as strips of blocks.
+
 use colfam_protocol::format::{bytes, count, printable};
 use colfam_protocol::picture::{BlockRun, LocalityPicture};
 use unicode_width::UnicodeWidthStr;

@@ -12,7 +12,7 @@ mod storage;
 mod table;
 mod wide;
 
-use colfam_protocol::picture::Picture;
+use colfam_protocol::picture::{Picture, View, ViewKind};
 use unicode_width::UnicodeWidthStr;
 
 pub use self::advice::advice;
@@ -52,6 +52,34 @@ impl Canvas {
 
     fn aside(&mut self, sentence: &str) {
         self.paragraph("", sentence, Terminal::dim);
+    }
+
+    fn prose(&mut self, indent: &str, words: &str) {
+        self.paragraph(indent, words, |_, line| line.to_string());
+    }
+
+    /// Says how to see another stretch of a table, if there is one.
+    fn link(&mut self, label: &str, kind: ViewKind, table: &str, from: &Option<String>) {
+        if from.is_some() {
+            let view =
+                View { kind, table: Some(table.into()), from: from.clone(), ..View::default() };
+            self.aside(&format!("{label}: {}", view.statement()));
+        }
+    }
+
+    fn next_rows(&mut self, kind: ViewKind, table: &str, next: &Option<String>) {
+        next.iter().for_each(|_| self.line(""));
+        self.link("Next rows", kind, table, next);
+    }
+
+    fn other_regions(
+        &mut self,
+        kind: ViewKind,
+        table: &str,
+        [previous, next]: [&Option<String>; 2],
+    ) {
+        self.link("Earlier regions", kind, table, previous);
+        self.link("Later regions", kind, table, next);
     }
 
     /// Wraps at spaces, with `indent` before each line.

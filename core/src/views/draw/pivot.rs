@@ -1,3 +1,5 @@
+//! Stored rows, and under them the SQL tables that they become.
+
 use colfam_protocol::picture::{PivotPicture, SqlTablePicture};
 use unicode_width::UnicodeWidthStr;
 

@@ -1,5 +1,7 @@
+//! Servers, regions and the heat map.
+
 use colfam_protocol::format::{bytes, count, number};
-use colfam_protocol::picture::{HeatMap, RegionsPicture, View, ViewKind};
+use colfam_protocol::picture::{HeatMap, RegionsPicture, ViewKind};
 
 use super::Canvas;
 use super::columns::Columns;
@@ -63,21 +65,4 @@ pub fn heat_key(map: &HeatMap) -> String {
 
 fn bar(value: u64, greatest: u64) -> String {
     "█".repeat((value * BAR_LENGTH).div_ceil(greatest.max(1)) as usize)
-}
-
-impl Canvas {
-    /// Says how to see the regions before those drawn, and after them.
-    pub(super) fn other_regions(
-        &mut self,
-        kind: ViewKind,
-        table: &str,
-        from: [&Option<String>; 2],
-    ) {
-        for (side, from) in ["Earlier", "Later"].into_iter().zip(from).filter(|(_, f)| f.is_some())
-        {
-            let view =
-                View { kind, table: Some(table.into()), from: from.clone(), ..View::default() };
-            self.aside(&format!("{side} regions: {}", view.statement()));
-        }
-    }
 }

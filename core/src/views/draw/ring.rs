@@ -1,3 +1,5 @@
+//! The ring as a line, with one key's replicas, the messages and the Merkle trees.
+
 use colfam_protocol::format::count;
 use colfam_protocol::picture::{
     Fate, HeldCell, KeyPicture, MerklePicture, NodePicture, RingPicture,
@@ -10,7 +12,7 @@ use crate::text::{Align, Grid, Terminal, shorten};
 pub fn draw(picture: &RingPicture, canvas: &mut Canvas) {
     canvas.headline(&picture.headline);
     if !picture.guarantee.is_empty() {
-        canvas.paragraph("", &picture.guarantee, |_, line| line.to_string());
+        canvas.prose("", &picture.guarantee);
     }
     picture.sides.iter().for_each(|sides| canvas.line(&format!("The network is cut: {sides}.")));
     canvas.line("");
@@ -124,7 +126,7 @@ fn merkle(MerklePicture { caption, nodes, levels }: &MerklePicture, canvas: &mut
     const WIDTH: usize = 40;
     canvas.line("");
     canvas.line(&canvas.terminal.bold("Merkle trees"));
-    canvas.paragraph("", caption, |_, line| line.to_string());
+    canvas.prose("", caption);
     let heading = |side: usize| format!("{:^WIDTH$}", format!("node {}", nodes[side]));
     let row = |side: usize, level: &[([String; 2], bool)]| -> String {
         let hash = |(hashes, differs): &([String; 2], bool)| {

@@ -1,3 +1,5 @@
+//! The log, the memtables and the files, or the inside of one file.
+
 use colfam_protocol::format::{bytes, capital, count, number};
 use colfam_protocol::picture::{
     Access, Events, LogPicture, OpenedFile, StoragePicture, StorePicture, StoredCell, View,

@@ -1,5 +1,7 @@
+//! The logical grid and the physical tree.
+
 use colfam_protocol::format::count;
-use colfam_protocol::picture::{CellPicture, TablePicture, View, ViewKind};
+use colfam_protocol::picture::{CellPicture, TablePicture, ViewKind};
 
 use super::Canvas;
 use crate::text::{Align, Grid, shorten};
@@ -8,7 +10,7 @@ pub fn logical(picture: &TablePicture, canvas: &mut Canvas) {
     canvas.headline(&picture.headline);
     canvas.line("");
     grid(picture, canvas);
-    more(picture, ViewKind::Table, canvas);
+    canvas.next_rows(ViewKind::Table, &picture.table, &picture.next);
 }
 
 /// A column for each family, and a line for each cell of a row.
@@ -88,18 +90,5 @@ pub fn physical(picture: &TablePicture, canvas: &mut Canvas) {
             canvas.line(&format!("   and {}", count(row.more_cells, "more cell")));
         }
     }
-    more(picture, ViewKind::Physical, canvas);
-}
-
-fn more(picture: &TablePicture, kind: ViewKind, canvas: &mut Canvas) {
-    if picture.next.is_some() {
-        let view = View {
-            kind,
-            table: Some(picture.table.clone()),
-            from: picture.next.clone(),
-            ..View::default()
-        };
-        canvas.line("");
-        canvas.aside(&format!("Next rows: {}", view.statement()));
-    }
+    canvas.next_rows(ViewKind::Physical, &picture.table, &picture.next);
 }

@@ -1,4 +1,6 @@
-use colfam_protocol::picture::{PartitionPicture, View, ViewKind, WideCell, WidePicture};
+//! A CQL table, and under it the wide rows that store it.
+
+use colfam_protocol::picture::{PartitionPicture, ViewKind, WideCell, WidePicture};
 
 use super::Canvas;
 use super::columns::Columns;
@@ -23,16 +25,7 @@ pub fn draw(picture: &WidePicture, canvas: &mut Canvas) {
         });
     }
     picture.partitions.iter().for_each(|it| partition(it, canvas));
-    if picture.next.is_some() {
-        let view = View {
-            kind: ViewKind::Table,
-            table: Some(picture.table.clone()),
-            from: picture.next.clone(),
-            ..View::default()
-        };
-        canvas.line("");
-        canvas.aside(&format!("Next rows: {}", view.statement()));
-    }
+    canvas.next_rows(ViewKind::Table, &picture.table, &picture.next);
 }
 
 fn partition(partition: &PartitionPicture, canvas: &mut Canvas) {

@@ -1,3 +1,5 @@
+//! The statements that have run, with their replies.
+
 use std::rc::Rc;
 
 use colfam_protocol::{Entry, Reply};

@@ -1,6 +1,7 @@
 //! Two Merkle trees, with the hashes that differ lit.
 
 use colfam_protocol::picture::{MerklePicture, RingPicture};
+use colfam_protocol::syntax::nodetool;
 use yew::prelude::*;
 
 use crate::controls::Button;
@@ -23,10 +24,7 @@ pub fn draw(picture: &RingPicture, trees: &MerklePicture) -> Html {
             </figure>
         }
     };
-    let repair = picture
-        .table
-        .as_ref()
-        .map(|table| AttrValue::from(format!("nodetool repair {}", table.replacen('.', " ", 1))));
+    let repair = picture.table.as_ref().map(|table| AttrValue::from(nodetool("repair", table)));
     html! {
         <section class="card" aria-label="Merkle trees">
             <header>

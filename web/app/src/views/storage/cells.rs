@@ -1,3 +1,5 @@
+//! Stored cells, a line each.
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use colfam_protocol::format::count;

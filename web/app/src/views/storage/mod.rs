@@ -9,6 +9,7 @@ use colfam_protocol::picture::{
     Access, Event, FamilyLabel, FilePicture, LogRecord, RegionStores, StoragePicture, StorePicture,
     View, Vocabulary,
 };
+use colfam_protocol::syntax::nodetool;
 use yew::prelude::*;
 
 use self::cells::cell_lines;
@@ -62,8 +63,8 @@ fn commands(picture: &StoragePicture) -> Html {
                     <Field label="Node" value={node.number.to_string()} {statement} {choices} />
                 </label>
             }
-            <Button statement={picture.nodetool("flush")}>{"Flush"}</Button>
-            <Button statement={picture.nodetool("compact")}>{"Compact"}</Button>
+            <Button statement={nodetool("flush", &picture.table)}>{"Flush"}</Button>
+            <Button statement={nodetool("compact", &picture.table)}>{"Compact"}</Button>
             <Button statement={format!(".node {} crash", node.number)}>{"Crash"}</Button>
         </>
     }
