@@ -51,6 +51,7 @@ fn too_many_of_anything_is_refused() {
         (format!("create 't', {}", list(|n| format!("'f{n}'"))), "at most 1000 families"),
         (format!("create 't', {}", regions(99_999_999)), "at most 4,096 regions"),
         (format!("9999.times {{ |i| create i, {} }}", regions(4_000)), "10,000 regions"),
+        (".load sample:census:10000001".into(), "10,000,000 people in memory"),
         (".ring 13".into(), "from 1 to 12"),
         (".set servers 33".into(), "from 1 to 32"),
         (".generate t 200001".into(), "from 1 to 200,000"),
@@ -80,6 +81,12 @@ fn too_much_of_anything_is_refused() {
     assert_refused("a.cql", &format!("{CQL}SELECT {doubling} FROM t;"), "may be 32 MiB");
     assert_refused("a.sql", "SELECT zeroblob(2e9);", "too big");
     assert_refused("a.sql", "SELECT zeroblob(2e8), zeroblob(2e8);", "larger than 256 MiB");
+    let endless = "WITH c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c)";
+    assert_refused(
+        "a.sql",
+        &format!("{endless} SELECT zeroblob(1e6) || x FROM c ORDER BY -x;"),
+        "1 GiB",
+    );
     assert_refused("a.csv", &format!("id,a\n1,{}", "x".repeat(11 << 20)), "10 MiB at most");
 }
 

@@ -47,23 +47,28 @@ pub fn pieces<'a>(lines: &[(usize, &'a str)]) -> Result<Vec<(usize, Piece<'a>)>>
 
 /// Reads `code` and **bold**. A mark that is never closed is text.
 pub fn spans(text: &str) -> Vec<Span> {
-    let (mut spans, mut rest) = (Vec::new(), text);
-    loop {
+    let (mut spans, mut plain, mut rest) = (Vec::new(), String::new(), text);
+    while let Some(first) = rest.chars().next() {
         let marked = |(mark, style): (&str, Style)| {
-            let (before, inside) = rest.split_once(mark)?;
-            let (inside, after) = inside.split_once(mark)?;
-            Some((before, (style, inside.to_string()), after))
+            let (inside, after) = rest.strip_prefix(mark)?.split_once(mark)?;
+            Some(((style, inside.to_string()), after))
         };
-        let found = [("`", Style::Code), ("**", Style::Strong)].into_iter().filter_map(marked);
-        let Some((before, span, after)) = found.min_by_key(|(before, ..)| before.len()) else {
-            spans.push((Style::Plain, rest.to_string()));
-            spans.retain(|(_, text)| !text.is_empty());
-            return spans;
-        };
-        spans.extend([(Style::Plain, before.to_string()), span]);
-        rest = after;
+        match [("`", Style::Code), ("**", Style::Strong)].into_iter().find_map(marked) {
+            Some((span, after)) => {
+                spans.extend([(Style::Plain, std::mem::take(&mut plain)), span]);
+                rest = after;
+            }
+            None => {
+                plain.push(first);
+                rest = &rest[first.len_utf8()..];
+            }
+        }
     }
+    spans.push((Style::Plain, plain));
+    spans.retain(|(_, text)| !text.is_empty());
+    spans
 }
+
 
 /// The text of a list item, without its bullet or number.
 pub fn item(line: &str) -> Option<&str> {
