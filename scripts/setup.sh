@@ -34,7 +34,7 @@ system_packages() {
   fi
   [ ${#missing[@]} -gt 0 ] || return 0
 
-  local install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq ${missing[*]}"
+  local install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${missing[*]}"
   if ! has apt-get; then
     stop "Install these with your package manager, put them on PATH, and try again:" "${missing[*]}"
   elif [ "$(id -u)" = 0 ]; then
@@ -44,6 +44,13 @@ system_packages() {
   else
     stop "Some system packages are missing. Run this, and try again:" "sudo sh -c '$install'"
   fi
+}
+
+# Debian 12's Node builds the page, but is too old for Playwright.
+check_node() {
+  [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ] ||
+    stop "The tests need Node 20 or later, not $(node --version). Put one first on PATH, from:" \
+      https://nodejs.org/en/download
 }
 
 rust() {
@@ -71,6 +78,7 @@ python_packages() {
 }
 
 system_packages
+[ "$purpose" != test ] || check_node
 rust
 [ "$purpose" = run ] || python_packages
 [ "$purpose" != conformance ] || exit 0

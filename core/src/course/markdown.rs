@@ -69,7 +69,6 @@ pub fn spans(text: &str) -> Vec<Span> {
     spans
 }
 
-
 /// The text of a list item, without its bullet or number.
 pub fn item(line: &str) -> Option<&str> {
     let (bullet, text) = line.trim_start().split_once([' ', '\t'])?;

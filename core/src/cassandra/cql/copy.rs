@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use colfam_protocol::format::count;
+use colfam_protocol::syntax::cassandra::cql_name;
 use colfam_protocol::{Language, SavedFile};
 
 use super::dialect::Dialect;
@@ -12,7 +12,7 @@ use super::write::Change;
 use super::{Files, Shell};
 use crate::cassandra::parser::Parser;
 use crate::cassandra::scan::{Next, Query};
-use crate::cassandra::schema::{Keyspace, Table};
+use crate::cassandra::schema::{Column, Keyspace, Table};
 use crate::cassandra::types::{Style, Type, Value};
 use crate::text::{MAX_REPLY, encoding, too_much_output};
 use crate::{Error, Refusal, Result};
@@ -58,6 +58,7 @@ impl Shell<'_, '_> {
                 let contents = files(&file)
                     .map_err(|why| refusal(format!("Can't open '{file}' for reading: {why}")))?;
                 let text = encoding::utf8(&contents, &file)?;
+                check_header(&text, &table, &places, &dialect)?;
                 let rows = self.import(&text, &keyspace, &table, &places, &dialect)?;
                 self.text = format!("{start}{rows} rows imported from 1 files (0 skipped).\n");
             }
@@ -160,12 +161,10 @@ impl Shell<'_, '_> {
                 fields.len(),
                 places.len()
             ));
-            let hint = format!(
-                "Name the file's {} after the table. If no comma separates them, add WITH \
-                 DELIMITER = ';'.",
-                count(fields.len() as u64, "column")
-            );
-            return Err(error.hint(hint));
+            return Err(error.hint(match fields.len() {
+                1 => "If no comma separates the columns, say what does: WITH DELIMITER = ';'",
+                _ => "Name each of the file's columns after the table: COPY t (a, b, c) FROM …",
+            }));
         }
         let mut value = |of: &Type, name: &str, text: &str| -> Result<Value> {
             if of.is_scalar() {
@@ -187,9 +186,32 @@ impl Shell<'_, '_> {
                 field.map(|text| value(&column.of, &column.name, text)).transpose()?.flatten(),
             ));
         }
-        // An empty field writes nothing, and so leaves no tombstone.
-        values.retain(|(place, value)| value.is_some() || table.columns[*place].is_key());
+        // An empty field is a null, and so writes a tombstone. For a counter, it adds nothing.
+        values
+            .retain(|(place, value)| value.is_some() || table.columns[*place].of != Type::Counter);
         Ok(Change::inserting(table, values)?.expiring(dialect.ttl))
+    }
+}
+
+/// cqlsh skips a header unread, and would put values in the wrong columns if they fitted.
+fn check_header(text: &str, table: &Table, places: &[usize], dialect: &Dialect) -> Result<()> {
+    let Some((_, Ok(header))) = dialect.records(text).next().filter(|_| dialect.has_header) else {
+        return Ok(());
+    };
+    let place_of = |name: &Option<String>| {
+        let name = name.as_deref()?.trim();
+        let is_alike = |column: &Column| column.name.eq_ignore_ascii_case(name);
+        table.place_of(name).ok().or_else(|| table.columns.iter().position(is_alike))
+    };
+    match header.iter().map(place_of).collect::<Option<Vec<usize>>>() {
+        Some(named) if named != places && named.iter().all(|place| places.contains(place)) => {
+            let names = listed(named.iter().map(|&place| cql_name(&table.columns[place].name)));
+            let message = "The header does not name the columns in the order that COPY would fill \
+                           them. Nothing was imported.";
+            Err(refusal(message.to_string())
+                .hint(format!("Write COPY {} ({names}) FROM …", table.cql_name())))
+        }
+        _ => Ok(()),
     }
 }
 

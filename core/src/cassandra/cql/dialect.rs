@@ -182,7 +182,20 @@ impl Dialect {
             return Err(Error::invalid("A quote opens a field and is not closed")
                 .hint("Close it, and write any quote inside the field twice."));
         }
-        let text = String::from_utf8_lossy(meant).into_owned();
+        let text = String::from_utf8_lossy(meant);
+        let text = if quotes > 0 { text.into_owned() } else { self.unescape(&text) };
         Ok((quotes > 0 || text != self.null).then_some(text))
+    }
+
+    /// cqlsh writes `5\" disk` with no quotes round it, and the reader knows escapes only in them.
+    fn unescape(&self, bare: &str) -> String {
+        let [quote, escape] = [self.quote, self.escape].map(char::from);
+        let mut characters = bare.chars().peekable();
+        let next = || {
+            let character = characters.next()?;
+            let is_escaped = |next: &char| character == escape && [quote, escape].contains(next);
+            characters.next_if(is_escaped).or(Some(character))
+        };
+        std::iter::from_fn(next).collect()
     }
 }

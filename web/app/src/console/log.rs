@@ -17,15 +17,16 @@ pub struct LogProps {
 #[component]
 pub fn Log(LogProps { lines }: &LogProps) -> Html {
     let node = use_node_ref();
-    // A long answer is read from its start, so that is what comes into view.
+    // A long answer is read from its start, and an error must not hide under a long statement.
     use_effect_with(lines.last().map(|(number, _)| *number), {
         let node = node.clone();
         move |_| {
             let log = node.cast::<HtmlElement>();
             let last = log.as_ref().and_then(|log| log.last_element_child());
             if let (Some(log), Some(last)) = (log, last) {
+                let first = last.query_selector(".error").ok().flatten().unwrap_or(last);
                 let gap =
-                    last.get_bounding_client_rect().top() - log.get_bounding_client_rect().top();
+                    first.get_bounding_client_rect().top() - log.get_bounding_client_rect().top();
                 log.set_scroll_top(log.scroll_top() + gap as i32);
             }
         }
