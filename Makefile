@@ -9,6 +9,8 @@ PROFILE ?= web
 WASM := --target wasm32-unknown-unknown
 BUILT := target/wasm32-unknown-unknown/$(PROFILE:dev=debug)
 BINDINGS := target/bindings
+# The benchmarks link the system's RocksDB, and the linter links nothing. Neither need compile it.
+bench lint-rust: export ROCKSDB_LIB_DIR = /usr/lib/$(shell cc -print-multiarch)
 
 .PHONY: run test bench package crates conformance simulation fuzz dist setup setup-test lint-rust lint-rest test-native test-wasm test-browser
 .NOTPARALLEL:
@@ -41,12 +43,10 @@ fuzz:
 	scripts/fuzz.sh $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 # Prints the figures of docs/performance.md. PARTS="engines growth" picks some.
-bench: export ROCKSDB_LIB_DIR = /usr/lib/$(shell cc -print-multiarch)
 bench: package
 	@scripts/setup.sh bench
 	@scripts/setup.sh conformance
 	npm ci --prefix bench/browser
-	cargo clippy --locked -p colfam-bench --features peers -- -D warnings
 	cargo build --locked --release -p colfam -p colfam-bench --features colfam-bench/peers
 	bench/run.sh $(PARTS)
 
@@ -84,6 +84,10 @@ lint-rust: setup-test
 	cargo clippy --locked --workspace --exclude colfam-app --all-targets -- -D warnings
 	cargo clippy --locked -p colfam-core --no-default-features -- -D warnings
 	cargo clippy --locked $(WASM) -p colfam-engine -p colfam-app --all-targets -- -D warnings
+	cargo clippy --locked -p colfam-bench --features peers -- -D warnings
+	cp Cargo.lock fuzz
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 
 # The TypeScript is checked against the bindings, so the site is built first.
 lint-rest: setup-test dist

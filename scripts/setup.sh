@@ -34,7 +34,7 @@ system_packages() {
   fi
   [ ${#missing[@]} -gt 0 ] || return 0
 
-  local install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${missing[*]}"
+  local install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq ${missing[*]}"
   if ! has apt-get; then
     stop "Install these with your package manager, put them on PATH, and try again:" "${missing[*]}"
   elif [ "$(id -u)" = 0 ]; then
