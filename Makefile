@@ -2,6 +2,8 @@
 export TOOLS ?= $(HOME)/.cache/colfam-tools
 export PATH := $(TOOLS)/bin:$(TOOLS)/python/bin:$(PATH):$(HOME)/.cargo/bin
 SHELL := /usr/bin/env bash
+# Each release of Rust has new lints, so one release does the linting. Any from 1.89 on builds.
+export LINTER := 1.95.0
 PORT ?= 8080
 # `make dist PROFILE=dev` builds a larger, slower site in a fraction of the time.
 PROFILE ?= web
@@ -80,14 +82,14 @@ crates:
 	scripts/crates.sh
 
 lint-rust: setup-test
-	cargo fmt --all --check
-	cargo clippy --locked --workspace --exclude colfam-app --all-targets -- -D warnings
-	cargo clippy --locked -p colfam-core --no-default-features -- -D warnings
-	cargo clippy --locked $(WASM) -p colfam-engine -p colfam-app --all-targets -- -D warnings
-	cargo clippy --locked -p colfam-bench --features peers -- -D warnings
+	cargo +$(LINTER) fmt --all --check
+	cargo +$(LINTER) clippy --locked --workspace --exclude colfam-app --all-targets -- -D warnings
+	cargo +$(LINTER) clippy --locked -p colfam-core --no-default-features -- -D warnings
+	cargo +$(LINTER) clippy --locked $(WASM) -p colfam-engine -p colfam-app --all-targets -- -D warnings
+	cargo +$(LINTER) clippy --locked -p colfam-bench --features peers -- -D warnings
 	cp Cargo.lock fuzz
-	cargo fmt --manifest-path fuzz/Cargo.toml --check
-	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	cargo +$(LINTER) fmt --manifest-path fuzz/Cargo.toml --check
+	cargo +$(LINTER) clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 
 # The TypeScript is checked against the bindings, so the site is built first.
 lint-rest: setup-test dist

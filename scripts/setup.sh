@@ -6,6 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 WASM_PACK_VERSION=0.14.0
+TARGET=wasm32-unknown-unknown
 purpose=${1:-run}
 
 has() { command -v "$1" >/dev/null; }
@@ -55,9 +56,11 @@ check_node() {
 
 rust() {
   has rustup || curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
-  rustup target list --installed | grep -qx wasm32-unknown-unknown || rustup target add wasm32-unknown-unknown
-  if [ "$purpose" = test ] && ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
-    rustup component add clippy rustfmt
+  rustup target list --installed | grep -qx "$TARGET" || rustup target add "$TARGET"
+  [ "$purpose" = test ] || return 0
+  if ! { cargo "+$LINTER" clippy --version && cargo "+$LINTER" fmt --version &&
+    [ -d "$(rustc "+$LINTER" --print target-libdir --target "$TARGET")" ]; } >/dev/null 2>&1; then
+    rustup toolchain install "$LINTER" --no-self-update --profile minimal -c clippy,rustfmt -t "$TARGET"
   fi
 }
 

@@ -68,7 +68,7 @@ pub fn boolean(bytes: &[u8]) -> Option<bool> {
 /// than a number above two quintillion.
 #[inline]
 pub fn long(bytes: &[u8]) -> Option<i64> {
-    Some(i64::from_be_bytes(bytes.try_into().ok()?)).filter(|_| !is_printable(bytes))
+    bytes.try_into().ok().filter(|_| !is_printable(bytes)).map(i64::from_be_bytes)
 }
 
 /// NaN does not fit, since SQL would make it NULL.

@@ -125,7 +125,7 @@ impl<'a> Rows<'a> {
             Some(before) if cells == before => {}
             Some(before) if cells < before => {
                 // It may also have been deleted meanwhile, and then the next try will agree.
-                self.suspected_end = Some(cells).filter(|_| shows_errors).or(Some(before));
+                self.suspected_end = Some(if shows_errors { cells } else { before });
                 return Err(broken("it ends the scan in a different place each time"));
             }
             before => {

@@ -132,7 +132,7 @@ impl Shell<'_, '_> {
             let replica = node.replicas.get(&table.id);
             !node.parcels.is_empty() || replica.is_some_and(|it| it.data.cell_count() > 0)
         });
-        let mut columns = family.columns(Some(&table).filter(|_| is_written));
+        let mut columns = family.columns(is_written.then_some(&table));
         if columns.len() == table.columns.len() {
             // CQL may have renamed them.
             columns.iter_mut().zip(&table.columns).for_each(|(new, old)| {

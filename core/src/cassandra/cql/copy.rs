@@ -136,7 +136,7 @@ impl Shell<'_, '_> {
                         };
                         hint.into_iter().fold(error, Error::hint)
                     })?;
-                changes.extend(Some(change).filter(|_| !is_rehearsal));
+                changes.extend((!is_rehearsal).then_some(change));
                 if changes.len() == ROWS_IN_A_WRITE {
                     self.load(&std::mem::take(&mut changes))?;
                 }

@@ -273,7 +273,8 @@ impl fmt::Display for Term {
             Form::List(items) => write!(f, "[{}]", listed(items)),
             Form::Set(items) => write!(f, "{{{}}}", listed(items)),
             Form::Map(items) => {
-                write!(f, "{{{}}}", listed(items.chunks_exact(2).map(|it| pair(&it[0], &it[1]))))
+                let entries = items.as_chunks().0.iter().map(|[key, value]| pair(key, value));
+                write!(f, "{{{}}}", listed(entries))
             }
             Form::Fields(fields) => write!(
                 f,

@@ -77,14 +77,14 @@ impl Database {
     fn begin_step(&mut self, statement: &str) -> Step {
         // A new seed, so that a session that starts again does not repeat its random numbers.
         let seed = self.session.seed.wrapping_add(self.record.last_number() as u64);
-        let seed = Some(seed).filter(|_| !self.record.has_seed);
+        let seed = (!self.record.has_seed).then_some(seed);
         seed.into_iter().for_each(|seed| self.set_seed(seed));
         Step {
             time: self.cluster.host_time(),
             language: self.session.language,
             statement: statement.to_string(),
             seed,
-            last_id: Some(self.cluster.journal.last_id()).filter(|_| !self.record.has_last_id),
+            last_id: (!self.record.has_last_id).then(|| self.cluster.journal.last_id()),
             ..Step::default()
         }
     }

@@ -29,7 +29,7 @@ pub fn Regroup(Props { regrouping }: &Props) -> Html {
             Callback::from(move |()| held.set(member.clone()))
         };
         let is_held = held.as_ref() == Some(member);
-        let toggle = hold(Some(member.clone()).filter(|_| !is_held));
+        let toggle = hold((!is_held).then(|| member.clone()));
         let (pick_up, name) = (hold(Some(member.clone())), member.name.clone());
         let ondragstart = move |event: DragEvent| {
             // Firefox starts a drag only if it carries data.

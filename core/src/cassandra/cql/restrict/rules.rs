@@ -211,7 +211,7 @@ impl Restrictions<'_> {
         let mut next = Some(self.table.partition_key().len());
         self.of(Role::Clustering).take_while(move |it| {
             let follows = next == Some(it.columns.start) && !it.is_contains();
-            next = Some(it.columns.end).filter(|_| !it.is_slice());
+            next = (!it.is_slice()).then_some(it.columns.end);
             follows
         })
     }
