@@ -87,3 +87,8 @@ test("a cell's versions and bytes are there on demand, and markup stays text", a
   await expect(page.locator(".tree")).toContainText(/2 <img src=x>.*1 Hi.*2 bytes48 69/);
   await expect(page.locator("main img, .console img")).toHaveCount(0);
 });
+
+test("an error under a long statement comes into view", async ({ app, page }) => {
+  await app.run(`SELECT ${"1,\n".repeat(40)} nope;`);
+  await expect(page.getByRole("log").getByText("no such column: nope")).toBeInViewport();
+});
