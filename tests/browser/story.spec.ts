@@ -89,6 +89,7 @@ test("a cell's versions and bytes are there on demand, and markup stays text", a
 });
 
 test("an error under a long statement comes into view", async ({ app, page }) => {
+  await app.open();
   await app.run(`SELECT ${"1,\n".repeat(40)} nope;`);
   await expect(page.getByRole("log").getByText("no such column: nope")).toBeInViewport();
 });
