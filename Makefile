@@ -2,7 +2,7 @@
 export TOOLS ?= $(HOME)/.cache/colfam-tools
 export PATH := $(TOOLS)/bin:$(TOOLS)/python/bin:$(PATH):$(HOME)/.cargo/bin
 SHELL := /usr/bin/env bash
-# Each release of Rust has new lints, so one release does the linting. Any from 1.89 on builds.
+# Each release of Rust has new lints, so the oldest that can build colfam does the linting.
 export LINTER := 1.95.0
 PORT ?= 8080
 # `make dist PROFILE=dev` builds a larger, slower site in a fraction of the time.
