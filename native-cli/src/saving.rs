@@ -35,8 +35,12 @@ impl Saver {
         let cannot = |why| Failure::cannot("write", path, why);
         if path.is_file() {
             let old = fs::read(path).map_err(cannot)?;
+            if old == bytes {
+                self.fingerprints.insert(path.to_path_buf(), fingerprint(bytes));
+                return Ok(());
+            }
             let is_ours = self.fingerprints.get(path) == Some(&fingerprint(&old));
-            if !(is_ours || old.is_empty() || old == bytes) {
+            if !(is_ours || old.is_empty()) {
                 return Err(Failure::cannot("write", path, "it already exists")
                     .hint("Move it out of the way, or choose another name."));
             }
